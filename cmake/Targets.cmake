@@ -1,0 +1,66 @@
+# How every target of the project is compiled, linked and placed.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# An RPATH would hide the faults of the search path that clvet is there to find.
+set(CMAKE_SKIP_RPATH ON)
+
+# The build tree mirrors an installed prefix, so clvet finds its probes the same way in both.
+# Multiarch's triplet names the probes' folder, so that one host can hold several architectures'.
+set(CLVET_TRIPLET "${CMAKE_LIBRARY_ARCHITECTURE}")
+if(NOT CLVET_TRIPLET)
+  set(CLVET_TRIPLET "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+endif()
+set(CLVET_PROBE_DIR "lib/${CLVET_TRIPLET}/clvet")
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    # References must round as written, whatever instructions the host has.
+                    -ffp-contract=off)
+add_compile_definitions(_FILE_OFFSET_BITS=64)
+if(CLVET_WERROR)
+  add_compile_options(-Werror)
+endif()
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
+
+# clvet_library(NAME [OBJECT] [LINKS target...]) builds the current folder's .cpp files.
+# Each X.cl beside them becomes clvet::embedded::X_cl, declared in "FOLDER/X.cl.hpp".
+# A folder whose files register themselves is an OBJECT library: a linker drops the members of an
+# archive that nothing names.
+function(clvet_library name)
+  cmake_parse_arguments(ARG "OBJECT" "" "LINKS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB kernels CONFIGURE_DEPENDS *.cl)
+  foreach(kernel IN LISTS kernels)
+    file(RELATIVE_PATH relative "${PROJECT_SOURCE_DIR}" "${kernel}")
+    set(header "${PROJECT_BINARY_DIR}/generated/${relative}.hpp")
+    add_custom_command(
+      OUTPUT "${header}"
+      COMMAND "${CMAKE_COMMAND}" "-DINPUT=${kernel}" "-DOUTPUT=${header}"
+              -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+      DEPENDS "${kernel}" "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+      VERBATIM)
+    list(APPEND sources "${header}")
+  endforeach()
+  if(ARG_OBJECT)
+    add_library(${name} OBJECT ${sources})
+  else()
+    add_library(${name} STATIC ${sources})
+  endif()
+  target_link_libraries(${name} PUBLIC ${ARG_LINKS})
+endfunction()
+
+# clvet_program(NAME FOLDER [LINKS target...]) builds main.cpp and installs it in FOLDER.
+function(clvet_program name folder)
+  cmake_parse_arguments(ARG "" "" "LINKS" ${ARGN})
+  add_executable(${name} main.cpp)
+  target_link_libraries(${name} PRIVATE ${ARG_LINKS})
+  # The program must start beside an old libstdc++, and must not lend its own to a driver.
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                           "${PROJECT_BINARY_DIR}/${folder}")
+  install(TARGETS ${name} DESTINATION "${folder}")
+endfunction()

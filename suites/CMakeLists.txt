@@ -1,0 +1,2 @@
+add_subdirectory(framework)
+add_subdirectory(opencl)

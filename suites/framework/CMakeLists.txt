@@ -1,0 +1,3 @@
+clvet_library(clvet_framework)
+target_include_directories(clvet_framework SYSTEM PUBLIC
+                           $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)

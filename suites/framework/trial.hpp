@@ -1,0 +1,45 @@
+// One run of one case: its seeded data, and what it has to say besides its outcome.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "suites/framework/measurement.hpp"
+#include "suites/framework/outcome.hpp"
+#include "suites/framework/random.hpp"
+
+namespace clvet {
+
+/// The base of each API's device, so that a case takes a single argument.
+class Trial {
+ public:
+  void begin(std::string_view name, std::uint64_t seed, Level level) {
+    random_ = Random(seed, name);
+    level_ = level;
+    note_.clear();
+    measurements_.clear();
+  }
+
+  Random& random() { return random_; }
+  /// The level of the run, for cases that do more at a higher one.
+  Level level() const { return level_; }
+
+  /// Sets the message of a case that passes, such as its worst error.
+  void note(std::string text) { note_ = std::move(text); }
+  const std::string& noted() const { return note_; }
+
+  /// Reports a figure. It is dropped unless the case goes on to pass.
+  void report(Measurement measurement) { measurements_.push_back(std::move(measurement)); }
+  const std::vector<Measurement>& reported() const { return measurements_; }
+
+ private:
+  Random random_{0, ""};
+  Level level_ = Level::standard;
+  std::string note_;
+  std::vector<Measurement> measurements_;
+};
+
+}  // namespace clvet
