@@ -1,2 +1,3 @@
 add_subdirectory(framework)
+add_subdirectory(reference)
 add_subdirectory(opencl)
