@@ -19,6 +19,10 @@ set(CLVET_PROBE_DIR "lib/${CLVET_TRIPLET}/clvet")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     # References must round as written, whatever instructions the host has.
                     -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 warns falsely inside std::string (its bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 add_compile_definitions(_FILE_OFFSET_BITS=64)
 if(CLVET_WERROR)
   add_compile_options(-Werror)

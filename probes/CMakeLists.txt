@@ -1,0 +1,7 @@
+add_subdirectory(report)
+add_subdirectory(system)
+add_subdirectory(protocol)
+add_subdirectory(runner)
+add_subdirectory(doctor)
+add_subdirectory(cli)
+add_subdirectory(opencl)

@@ -1,9 +1,9 @@
 // What can happen to a case, and how thorough a run is.
 #pragma once
 
-#include <optional>
 #include <stdexcept>
-#include <string_view>
+
+#include "suites/framework/enum_names.hpp"
 
 namespace clvet {
 
@@ -12,10 +12,10 @@ enum class Level { smoke, standard, full };
 
 enum class Outcome { pass, fail, skip, crash, timeout };
 
-std::string_view name_of(Level level);
-std::string_view name_of(Outcome outcome);
-std::optional<Level> level_named(std::string_view name);
-std::optional<Outcome> outcome_named(std::string_view name);
+constexpr EnumNames<3> names_of(Level /*tag*/) { return {"smoke", "standard", "full"}; }
+constexpr EnumNames<5> names_of(Outcome /*tag*/) {
+  return {"pass", "fail", "skip", "crash", "timeout"};
+}
 
 /// Ends a case as `fail`. The text says what the driver did, and what it had to do.
 struct Failure : std::runtime_error {

@@ -1,0 +1,14 @@
+// The commands, one to a file.
+#pragma once
+
+#include "probes/cli/options.hpp"
+
+namespace clvet {
+
+/// `clvet` with no command.
+ExitCode overview_command(const Options& options);
+ExitCode list_command(const Options& options);
+ExitCode check_command(const Options& options);
+ExitCode bench_command(const Options& options);
+
+}  // namespace clvet

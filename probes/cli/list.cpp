@@ -1,0 +1,9 @@
+// clvet list: every ICD, platform and device.
+#include "probes/cli/commands.hpp"
+#include "probes/cli/invocation.hpp"
+
+namespace clvet {
+
+ExitCode list_command(const Options& options) { return with_probes(options, find_devices); }
+
+}  // namespace clvet

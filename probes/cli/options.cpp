@@ -1,0 +1,171 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "probes/cli/options.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <limits>
+
+#include "probes/cli/commands.hpp"
+#include "probes/report/formats.hpp"
+#include "probes/system/files.hpp"
+
+namespace clvet {
+namespace {
+
+/// Stricter than CLI11's own conversion, which wraps negative numbers and takes `nan`.
+template <typename Number, typename Target>
+void add_number(CLI::App& app, const std::string& name, const std::string& kind, Target& target,
+                Number least, Number most, const std::string& description) {
+  const auto parse = [name, &target, least, most](const std::string& text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() ||
+        !(value >= least && value <= most)) {
+      throw UsageError(fmt::format("{} takes a {}number from {} to {}, not {}", name,
+                                   std::is_integral_v<Number> ? "whole " : "", least, most,
+                                   shell_word(text)));
+    }
+    target = value;
+  };
+  app.add_option_function<std::string>(name, parse, description)->type_name(kind);
+}
+
+void add_choice(CLI::App& app, const std::string& name, const std::vector<std::string>& choices,
+                const std::function<void(const std::string&)>& take,
+                const std::string& description) {
+  const auto parse = [name, choices, take](const std::string& text) {
+    if (std::find(choices.begin(), choices.end(), text) == choices.end()) {
+      throw UsageError(
+          fmt::format("{} takes {}, not {}", name, join(choices, ", "), shell_word(text)));
+    }
+    take(text);
+  };
+  app.add_option(name, description)->type_name(join(choices, "|"))->each(parse)->take_all();
+}
+
+void add_text(CLI::App& app, const std::string& name, const std::string& kind,
+              const std::function<void(const std::string&)>& take, const std::string& description) {
+  const auto parse = [name, kind, take](const std::string& text) {
+    if (text.empty()) throw UsageError(fmt::format("{} takes {}, not an empty word", name, kind));
+    take(text);
+  };
+  app.add_option(name, description)->type_name(kind)->each(parse)->take_all();
+}
+
+auto appending_to(std::vector<std::string>& list) {
+  return [&list](const std::string& text) { list.push_back(text); };
+}
+
+auto setting(std::string& value) {
+  return [&value](const std::string& text) { value = text; };
+}
+
+void add_output_options(CLI::App& app, Options& options) {
+  std::vector<std::string> names;
+  names.reserve(formats.size());
+  for (const Format& format : formats) names.emplace_back(format.name);
+  add_choice(app, "--format", names, setting(options.format), "The report's format (text)");
+  add_text(app, "--output", "FILE", setting(options.output), "Write the report to this file");
+}
+
+void add_device_options(CLI::App& app, Options& options) {
+  add_text(app, "--icd", "ID|FILE|LIBRARY", appending_to(options.devices.icds),
+           "Only this driver, registered or not");
+  add_choice(app, "--type", {"cpu", "gpu", "accelerator", "custom"},
+             appending_to(options.devices.types), "Only devices of this type, on any platform");
+  add_text(app, "--device", "ID|TEXT", appending_to(options.devices.devices),
+           "Only this device, or those whose name holds the text");
+  add_number(app, "--timeout", "SECONDS", options.timeout, 0.001, 1e6,
+             "The limit for a driver to list (20) and for each case (60)");
+  add_output_options(app, options);
+}
+
+void add_case_options(CLI::App& app, Options& options) {
+  app.add_option("pattern", options.patterns, "A name, a prefix such as images/copy, or a glob")
+      ->type_name("");
+  const auto levels = names_of(Level());
+  add_choice(
+      app, "--level", {levels.begin(), levels.end()},
+      [&options](const std::string& text) { options.level = named<Level>(text).value(); },
+      "How thorough to be (standard)");
+  app.add_flag("--list", options.list_cases, "Print the names and run nothing; needs no device");
+  add_number(app, "--seed", "N", options.seed, std::uint64_t{0},
+             std::numeric_limits<std::uint64_t>::max(), "The seed of the data (1)");
+  app.add_flag("--verbose", options.verbose, "Show every result, passes and skips too");
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
+                      ExitCode (*run)(const Options&), const std::string& description) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.callback([&options, name, run] {
+    options.command = name;
+    options.run = run;
+  });
+  return command;
+}
+
+void add_commands(CLI::App& app, Options& options) {
+  add_device_options(app, options);
+
+  CLI::App& list =
+      add_command(app, options, "list", list_command, "Every ICD, platform and device");
+  list.add_flag("--all", options.all, "Add every property and image format");
+  add_device_options(list, options);
+
+  CLI::App& check = add_command(app, options, "check", check_command, "Run correctness cases");
+  add_case_options(check, options);
+  add_number(check, "--jobs", "N", options.jobs, std::size_t{1}, std::size_t{128},
+             "Probes to run side by side (one a processor, at most 8)");
+  add_text(check, "--journal", "FILE", setting(options.journal),
+           "Write each result to this file as it arrives");
+  check.add_flag("--calls", options.calls, "Show the driver calls that each case made");
+  add_device_options(check, options);
+
+  CLI::App& bench =
+      add_command(app, options, "bench", bench_command, "Measure, and verify the work");
+  add_case_options(bench, options);
+  add_device_options(bench, options);
+}
+
+/// The error, and what the command that was meant does take.
+std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const CLI::App& command = chosen.empty() ? app : *chosen.front();
+  std::vector<std::string> words;
+  for (const CLI::App* other : command.get_subcommands({})) words.push_back(other->get_name());
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) words.push_back(option->get_name());
+  }
+  return fmt::format("{}; `clvet{}` takes {}", error.what(),
+                     chosen.empty() ? "" : " " + command.get_name(), join(words, ", "));
+}
+
+}  // namespace
+
+std::optional<Options> parse_command_line(int argument_count, const char* const* arguments) {
+  Options options{.command = "overview",
+                  .run = overview_command,
+                  .arguments = {arguments + 1, arguments + argument_count}};
+  CLI::App app(
+      "Tells whether OpenCL works on this machine, how well, and if not, why.\n"
+      "With no command: the list and the smoke check, ending in a verdict.",
+      "clvet");
+  app.set_version_flag("--version", "clvet " CLVET_VERSION);
+  app.require_subcommand(0, 1);
+  add_commands(app, options);
+  try {
+    app.parse(argument_count, arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    write_all(STDOUT_FILENO, text.str(), "the output");
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(usage_message(app, error));
+  }
+  return options;
+}
+
+}  // namespace clvet

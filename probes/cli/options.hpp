@@ -1,0 +1,41 @@
+// The command line, parsed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probes/report/judgement.hpp"
+#include "probes/runner/selection.hpp"
+
+namespace clvet {
+
+struct Options {
+  /// The command's name, and the function that carries it out.
+  std::string command;
+  ExitCode (*run)(const Options&) = nullptr;
+  /// As they were given, without the program's name.
+  std::vector<std::string> arguments;
+
+  DeviceSelection devices;
+  std::optional<double> timeout;
+  std::string format = "text";
+  std::string output;
+  bool all = false;
+
+  std::vector<std::string> patterns;
+  Level level = Level::standard;
+  bool list_cases = false;
+  std::uint64_t seed = 1;
+  std::optional<std::size_t> jobs;
+  std::string journal;
+  bool verbose = false;
+  bool calls = false;
+};
+
+/// Nothing when it has printed the help or the version. Throws UsageError.
+std::optional<Options> parse_command_line(int argument_count, const char* const* arguments);
+
+}  // namespace clvet

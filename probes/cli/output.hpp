@@ -1,0 +1,20 @@
+// Where results and complaints go.
+#pragma once
+
+#include <string_view>
+
+#include "probes/cli/options.hpp"
+
+namespace clvet {
+
+/// To `--output`, or else to stdout. If the file cannot be written, the text goes to stdout so
+/// that it is not lost. False, after a complaint, when it did not go where it should.
+bool print(std::string_view text, const Options& options);
+
+/// In the chosen format.
+bool print_report(const Report& report, const Options& options);
+
+/// `clvet: MESSAGE` on stderr.
+void complain(std::string_view message);
+
+}  // namespace clvet

@@ -1,0 +1,1 @@
+clvet_library(clvet_doctor LINKS clvet_runner)

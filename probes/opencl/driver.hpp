@@ -1,0 +1,40 @@
+// One ICD, loaded as programs load it, and the platforms and devices that are its own.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "probes/opencl/loader.hpp"
+#include "suites/opencl/api.hpp"
+
+namespace clvet::opencl {
+
+/// Programs get nothing from this ICD; the text says why.
+struct Unloadable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Driver {
+ public:
+  /// Throws Unloadable. A driver with no platform is not that.
+  Driver(const std::string& library, CallNote& note);
+
+  Api& api() const { return *api_; }
+  const std::vector<cl_platform_id>& platforms() const { return platforms_; }
+  const std::string& library_path() const { return library_path_; }
+  /// Whether calls bypass the loader, which could not be made to load this ICD alone.
+  bool direct() const { return direct_; }
+
+  /// Devices of every type, custom ones too. Throws CallFailure if the platform cannot say.
+  std::vector<cl_device_id> devices_of(cl_platform_id platform) const;
+
+ private:
+  std::unique_ptr<Api> api_;
+  std::vector<cl_platform_id> platforms_;
+  std::string library_path_;
+  bool direct_ = false;
+};
+
+}  // namespace clvet::opencl

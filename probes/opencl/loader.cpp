@@ -1,0 +1,79 @@
+#include "probes/opencl/loader.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "probes/system/files.hpp"
+#include "suites/opencl/cl.hpp"
+
+namespace clvet::opencl {
+namespace {
+
+constexpr std::size_t loader_size_limit = std::size_t{32} << 20U;
+constexpr const char* nothing = "/dev/null";
+
+// The extension cl_loader_info, which both families of loaders have.
+using LoaderInfo = cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*);
+constexpr cl_uint loader_version_query = 2;
+constexpr cl_uint loader_name_query = 3;
+
+std::string loader_text(LoaderInfo info, cl_uint query) {
+  std::array<char, 256> text{};
+  if (info != nullptr) info(query, text.size() - 1, text.data(), nullptr);
+  return text.data();
+}
+
+}  // namespace
+
+std::string path_of_library(void* handle) {
+  link_map* map = nullptr;
+  return dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? real_path(map->l_name) : "";
+}
+
+void* open_library(const std::string& name, int binding, CallNote& note, std::string& error) {
+  note.enter("dlopen");
+  void* handle = dlopen(name.c_str(), binding);
+  note.leave();
+  if (handle == nullptr) error = dlerror();
+  return handle;
+}
+
+// Global, as it is in a program that links it: some drivers expect to find its symbols.
+SystemLoader::SystemLoader(CallNote& note)
+    : handle_(open_library("libOpenCL.so.1", RTLD_LAZY | RTLD_GLOBAL, note, error_)) {
+  if (!found()) return;
+  rules_ = loader_rules_in(read_regular_file(path_of_library(handle_), loader_size_limit).bytes);
+}
+
+void* SystemLoader::symbol(const char* name) const { return dlsym(handle_, name); }
+
+// No temporary vendors folder is used: there may be nowhere to write one, and on 32-bit Arm under
+// qemu the loader cannot read a folder on every file system.
+bool SystemLoader::restrict_to(const std::string& library) const {
+  if (rules_.is_ocl_icd) {
+    unsetenv("OCL_ICD_FILENAMES");
+    return !library.ends_with(".icd") && setenv("OCL_ICD_VENDORS", library.c_str(), 1) == 0;
+  }
+  if (!rules_.reads_vendors_variable || !rules_.reads_filenames_variable) return false;
+  return library.find(':') == std::string::npos && setenv("OCL_ICD_VENDORS", nothing, 1) == 0 &&
+         setenv("OCL_ICD_FILENAMES", library.c_str(), 1) == 0;
+}
+
+LoaderFacts SystemLoader::describe() const {
+  if (!found()) return {.error = error_};
+  LoaderInfo info = nullptr;
+  const auto address_of = reinterpret_cast<decltype(&::clGetExtensionFunctionAddress)>(
+      symbol("clGetExtensionFunctionAddress"));
+  // Any call makes a loader load its drivers, so one that cannot be restricted is not asked.
+  if (address_of != nullptr && restrict_to(nothing)) {
+    info = reinterpret_cast<LoaderInfo>(address_of("clGetICDLoaderInfoOCLICD"));
+  }
+  std::string name = rules_.is_ocl_icd ? "ocl-icd" : loader_text(info, loader_name_query);
+  if (name.empty()) name = "unknown";
+  return {Loader{name, loader_text(info, loader_version_query), path_of_library(handle_)}, rules_};
+}
+
+}  // namespace clvet::opencl

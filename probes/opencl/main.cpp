@@ -1,0 +1,78 @@
+// clvet-probe-opencl: loads one ICD and does what the runner asks.
+#include <cstdio>
+#include <optional>
+
+#include "probes/opencl/driver.hpp"
+#include "probes/opencl/listing.hpp"
+#include "probes/protocol/case_server.hpp"
+#include "probes/protocol/runner_link.hpp"
+#include "suites/opencl/suite.hpp"
+
+namespace clvet::opencl {
+namespace {
+
+class Probe {
+ public:
+  explicit Probe(const RunnerLink& link) : link_(link) {}
+
+  void operator()(const DescribeLoader& /*request*/) const {
+    link_.reply(SystemLoader(link_.note()).describe());
+  }
+  void operator()(const ListDevices& request) const { list_devices(link_, request); }
+  void operator()(const ListCases& /*request*/) { link_.reply(cases().catalogue()); }
+  void operator()(const PrepareBatch& request) { link_.reply(cases().prepare(request)); }
+  void operator()(const RunCase& request) { link_.reply(cases().run(request)); }
+  void operator()(const Recover& /*request*/) {
+    link_.reply(Readiness{device_.value().recover() ? "" : "the context is lost"});
+  }
+
+  void operator()(const OpenDevice& request) {
+    Readiness readiness;
+    try {
+      open_device(request.index);
+      CallRecord* record = request.record ? &record_ : nullptr;
+      driver_->api().watch.record = record;
+      cases().open(*device_, request, record);
+    } catch (const std::runtime_error& error) {
+      readiness.failure = error.what();
+    }
+    link_.reply(readiness);
+  }
+
+ private:
+  CaseServer<Device>& cases() { return cases_ ? *cases_ : cases_.emplace(); }
+
+  void open_device(std::size_t index) {
+    const Driver& driver = driver_.emplace(link_.library(), link_.note());
+    for (cl_platform_id platform : driver.platforms()) {
+      const std::vector<cl_device_id> devices = driver.devices_of(platform);
+      if (index < devices.size()) {
+        device_.emplace(driver.api(), platform, devices[index]);
+        return;
+      }
+      index -= devices.size();
+    }
+    fail("the driver no longer offers this device");
+  }
+
+  const RunnerLink& link_;
+  CallRecord record_;
+  std::optional<Driver> driver_;
+  std::optional<Device> device_;
+  std::optional<CaseServer<Device>> cases_;
+};
+
+}  // namespace
+}  // namespace clvet::opencl
+
+int main(int argc, char** argv) {
+  try {
+    clvet::RunnerLink link(argc, argv);
+    clvet::opencl::Probe probe(link);
+    while (const auto request = link.next_request()) std::visit(probe, *request);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "clvet-probe-opencl: %s\n", error.what());
+    return 2;
+  }
+}

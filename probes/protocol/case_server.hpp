@@ -1,0 +1,118 @@
+// Answers the runner's requests about cases, for any API's kind of device.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <new>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "probes/protocol/messages.hpp"
+#include "suites/framework/call_record.hpp"
+#include "suites/framework/case_name.hpp"
+#include "suites/framework/registry.hpp"
+
+namespace clvet {
+
+template <typename Device>
+class CaseServer {
+ public:
+  CaseServer() : registry_(BasicRegistry<Device>::registered()) {
+    for (const Batch& batch : registry_.batches()) {
+      for (std::size_t i = 0; i < batch.cases.size(); ++i)
+        places_[batch.cases[i].name] = {&batch, i};
+    }
+  }
+
+  Catalogue catalogue() const {
+    Catalogue catalogue;
+    for (const Batch& batch : registry_.batches()) {
+      if (batch.cases.empty()) continue;
+      auto& entries = catalogue.batches.emplace_back();
+      for (const auto& declared : batch.cases) entries.push_back({declared.name, declared.level});
+    }
+    // By group, so that the order does not depend on how the probe was linked.
+    std::stable_sort(catalogue.batches.begin(), catalogue.batches.end(),
+                     [](const auto& left, const auto& right) {
+                       return group_of(left[0].name) < group_of(right[0].name);
+                     });
+    return catalogue;
+  }
+
+  /// `record` is where the device's call layer records, if the runner asked for that.
+  void open(Device& device, const OpenDevice& options, CallRecord* record) {
+    device_ = &device;
+    options_ = options;
+    record_ = record;
+  }
+
+  Prepared prepare(const PrepareBatch& request) {
+    run_ = nullptr;
+    Prepared prepared;
+    std::vector<std::size_t> chosen;
+    const Batch& batch = *places_.at(request.cases.at(0)).batch;
+    for (const std::string& name : request.cases) {
+      const std::size_t index = places_.at(name).index;
+      const auto& needs = batch.cases[index].needs;
+      Result result = needs ? attempt(name, [&] { needs(*device_); }) : Result();
+      if (result.outcome == Outcome::pass) {
+        chosen.push_back(index);
+      } else {
+        prepared.settled.push_back(std::move(result));
+      }
+    }
+    if (chosen.empty() || request.screen_only) return prepared;
+    prepared.shared =
+        attempt(batch.cases[chosen[0]].name, [&] { run_ = batch.prepare(*device_, chosen); });
+    return prepared;
+  }
+
+  CaseRan run(const RunCase& request) {
+    CaseRan ran{attempt(request.name, [&] {
+      run_(*device_, places_.at(request.name).index);
+      device_->settle();
+    })};
+    if (ran.result.outcome == Outcome::pass) ran.measurements = device_->reported();
+    return ran;
+  }
+
+ private:
+  using Batch = BasicBatch<Device>;
+  struct Place {
+    const Batch* batch;
+    std::size_t index;
+  };
+
+  Result attempt(const std::string& name, const std::function<void()>& work) {
+    device_->begin(name, options_.seed, options_.level);
+    Result result{.name = name, .outcome = Outcome::fail};
+    try {
+      work();
+      result.outcome = Outcome::pass;
+      result.message = device_->noted();
+    } catch (const Skip& skip) {
+      result.outcome = Outcome::skip;
+      result.message = skip.what();
+    } catch (const Failure& failure) {
+      result.message = failure.what();
+      const Place place = places_.at(name);
+      result.spec = place.batch->cases[place.index].spec;
+    } catch (const std::bad_alloc&) {
+      result.message = "the probe ran out of host memory";
+    } catch (const std::exception& error) {
+      result.message = std::string("an exception ended the case: ") + error.what();
+    }
+    if (record_ != nullptr) result.calls = describe(record_->take());
+    return result;
+  }
+
+  BasicRegistry<Device> registry_;
+  std::unordered_map<std::string_view, Place> places_;
+  Device* device_ = nullptr;
+  OpenDevice options_;
+  CallRecord* record_ = nullptr;
+  typename Batch::Run run_;
+};
+
+}  // namespace clvet

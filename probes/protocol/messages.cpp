@@ -1,0 +1,140 @@
+#include "probes/protocol/messages.hpp"
+
+#include "probes/report/report_json.hpp"
+
+namespace clvet {
+
+template <typename Visit, typename Empty>
+requires std::is_empty_v<Empty>
+void fields(Visit& /*visit*/, Empty& /*it*/) {}
+
+template <typename Visit>
+void fields(Visit& visit, LoaderRules& it) {
+  visit("is_ocl_icd", it.is_ocl_icd);
+  visit("reads_vendors_variable", it.reads_vendors_variable);
+  visit("reads_filenames_variable", it.reads_filenames_variable);
+  visit("vendors_folder", it.vendors_folder);
+}
+
+template <typename Visit>
+void fields(Visit& visit, LoaderFacts& it) {
+  visit.optional("loader", it.loader);
+  visit("rules", it.rules);
+  visit.optional("error", it.error);
+}
+
+template <typename Visit>
+void fields(Visit& visit, ListDevices& it) {
+  visit("all", it.all);
+  visit.optional("lost", it.lost);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Listing& it) {
+  visit("whole", it.whole);
+  visit("status", it.status);
+  visit.optional("message", it.message);
+  visit.optional("library_path", it.library_path);
+  visit.optional("direct", it.direct);
+  visit("platforms", it.platforms);
+}
+
+// A pair rather than an object: there are many thousands.
+void to_json(Json& json, const CatalogueEntry& entry) {
+  json = Json::array({entry.name, entry.level});
+}
+void from_json(const Json& json, CatalogueEntry& entry) { entry = {json.at(0), json.at(1)}; }
+
+template <typename Visit>
+void fields(Visit& visit, Catalogue& it) {
+  visit("batches", it.batches);
+}
+
+template <typename Visit>
+void fields(Visit& visit, OpenDevice& it) {
+  visit("index", it.index);
+  visit("seed", it.seed);
+  visit("level", it.level);
+  visit("record", it.record);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Readiness& it) {
+  visit.optional("failure", it.failure);
+}
+
+template <typename Visit>
+void fields(Visit& visit, PrepareBatch& it) {
+  visit("cases", it.cases);
+  visit.optional("screen_only", it.screen_only);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Prepared& it) {
+  visit.optional("settled", it.settled);
+  visit("shared", it.shared);
+}
+
+template <typename Visit>
+void fields(Visit& visit, RunCase& it) {
+  visit("name", it.name);
+}
+
+template <typename Visit>
+void fields(Visit& visit, CaseRan& it) {
+  visit("result", it.result);
+  visit.optional("measurements", it.measurements);
+}
+
+namespace {
+
+// In the order of the variants' alternatives.
+constexpr std::array<std::string_view, std::variant_size_v<Request>> request_names{
+    "describe-loader", "list-devices",  "list-cases", "open-device",
+    "recover",         "prepare-batch", "run-case"};
+constexpr std::array<std::string_view, std::variant_size_v<Reply>> reply_names{
+    "loader", "listing", "catalogue", "readiness", "prepared", "case-ran"};
+
+template <typename Message, std::size_t Count>
+std::string line_of(const Message& message, const std::array<std::string_view, Count>& names) {
+  Json json = std::visit([](const auto& body) { return Json(body); }, message);
+  json["event"] = names[message.index()];
+  return json_text(json) + '\n';
+}
+
+template <typename Message, std::size_t Index = 0, std::size_t Count>
+std::optional<Message> alternative(const Json& json,
+                                   const std::array<std::string_view, Count>& names) {
+  if constexpr (Index == Count) {
+    return std::nullopt;
+  } else {
+    if (json.at("event").get_ref<const std::string&>() != names[Index]) {
+      return alternative<Message, Index + 1>(json, names);
+    }
+    return json.get<std::variant_alternative_t<Index, Message>>();
+  }
+}
+
+template <typename Message, std::size_t Count>
+std::optional<Message> message_in(std::string_view line,
+                                  const std::array<std::string_view, Count>& names) {
+  try {
+    return alternative<Message>(Json::parse(line), names);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::string encode(const Request& request) { return line_of(request, request_names); }
+std::string encode(const Reply& reply) { return line_of(reply, reply_names); }
+
+std::optional<Request> decode_request(std::string_view line) {
+  return message_in<Request>(line, request_names);
+}
+std::optional<Reply> decode_reply(std::string_view line) {
+  return message_in<Reply>(line, reply_names);
+}
+
+}  // namespace clvet

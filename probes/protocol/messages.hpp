@@ -1,0 +1,103 @@
+// What the runner and a probe say to each other: one JSON line each way, in lock-step, so the
+// runner always knows which case a crash, a hang or a print belongs to.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "probes/report/report.hpp"
+#include "probes/system/loader_rules.hpp"
+
+namespace clvet {
+
+/// A probe is started as `PROBE PROTOCOL LIBRARY`. The library is an argument since a path need
+/// not be valid UTF-8.
+inline constexpr std::string_view protocol_argument = "--protocol=1";
+/// The probe's end of a socket pair.
+inline constexpr int message_descriptor = 3;
+/// A memory file that holds the CallNote.
+inline constexpr int note_descriptor = 4;
+
+struct DescribeLoader {};
+struct LoaderFacts {
+  std::optional<Loader> loader;
+  LoaderRules rules;
+  std::string error;  ///< The dynamic linker's words, when there is no loader.
+};
+
+struct ListDevices {
+  bool all = false;
+  /// The subjects of queries that ended an earlier probe, each with the error to give instead.
+  std::map<std::string, std::string> lost;
+};
+/// Sent early with the devices' names, in case the rest never comes, and again when `whole`.
+struct Listing {
+  bool whole = true;
+  IcdStatus status = IcdStatus::ok;
+  std::string message;
+  std::string library_path;
+  bool direct = false;
+  /// The devices have no ids yet.
+  std::vector<Platform> platforms;
+};
+
+struct ListCases {};
+struct CatalogueEntry {
+  std::string name;
+  Level level = Level::standard;
+};
+struct Catalogue {
+  std::vector<std::vector<CatalogueEntry>> batches;
+};
+
+struct OpenDevice {
+  std::uint32_t index = 0;  ///< Among all the devices of the ICD.
+  std::uint64_t seed = 1;
+  Level level = Level::standard;
+  bool record = false;
+};
+/// Asks whether the device still works after a case has failed.
+struct Recover {};
+/// Answers OpenDevice and Recover.
+struct Readiness {
+  std::string failure;
+};
+
+struct PrepareBatch {
+  std::vector<std::string> cases;
+  /// Only find the cases that the device lacks something for.
+  bool screen_only = false;
+};
+struct Prepared {
+  /// Cases that need not run, nearly always skips.
+  std::vector<Result> settled;
+  /// What came of the others' shared work. With `pass`, each of them can run.
+  Result shared;
+};
+
+struct RunCase {
+  std::string name;
+};
+struct CaseRan {
+  Result result;
+  std::vector<Measurement> measurements;
+};
+
+using Request = std::variant<DescribeLoader, ListDevices, ListCases, OpenDevice, Recover,
+                             PrepareBatch, RunCase>;
+using Reply = std::variant<LoaderFacts, Listing, Catalogue, Readiness, Prepared, CaseRan>;
+
+/// One line, with its newline.
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+
+/// Nothing for a line that is no such message.
+std::optional<Request> decode_request(std::string_view line);
+std::optional<Reply> decode_reply(std::string_view line);
+
+}  // namespace clvet

@@ -1,0 +1,1 @@
+clvet_library(clvet_report LINKS clvet_framework nlohmann_json::nlohmann_json)

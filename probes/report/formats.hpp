@@ -1,0 +1,34 @@
+// The output formats: each is a view of the report.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "probes/report/report.hpp"
+#include "probes/report/wording.hpp"
+
+namespace clvet {
+
+/// How much a format for people shows, and how.
+struct View {
+  Palette palette;
+  bool every_property = false;
+  bool every_result = false;
+};
+
+std::string as_text(const Report& report, const View& view);
+std::string as_json(const Report& report, const View& view);
+
+struct Format {
+  std::string_view name;
+  std::string (*render)(const Report&, const View&);
+};
+
+inline constexpr std::array formats{Format{"text", as_text}, Format{"json", as_json}};
+
+/// For `--list`, whose output is no report.
+std::string names_as_json(const std::vector<std::string>& names);
+
+}  // namespace clvet

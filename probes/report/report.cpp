@@ -1,0 +1,30 @@
+#include "probes/report/report.hpp"
+
+namespace clvet {
+
+std::vector<DeviceOfIcd> devices_of(const Icd& icd) {
+  std::vector<DeviceOfIcd> devices;
+  for (const Platform& platform : icd.platforms) {
+    for (const ListedDevice& device : platform.devices)
+      devices.push_back({&icd, &platform, &device});
+  }
+  return devices;
+}
+
+std::vector<DeviceOfIcd> devices_of(const std::vector<Icd>& icds) {
+  std::vector<DeviceOfIcd> devices;
+  for (const Icd& icd : icds) {
+    for (const DeviceOfIcd& device : devices_of(icd)) devices.push_back(device);
+  }
+  return devices;
+}
+
+std::string title_of(const ListedDevice& device) { return device.id + " (" + device.name + ")"; }
+
+bool is_broken(IcdStatus status) {
+  return status != IcdStatus::ok && status != IcdStatus::empty && status != IcdStatus::unregistered;
+}
+
+bool is_failure(Outcome outcome) { return outcome != Outcome::pass && outcome != Outcome::skip; }
+
+}  // namespace clvet

@@ -1,0 +1,145 @@
+// The report: what every command fills, and what every output format is a view of.
+// docs/report.schema.json says what each field means.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probes/report/property.hpp"
+#include "suites/framework/enum_names.hpp"
+#include "suites/framework/measurement.hpp"
+#include "suites/framework/outcome.hpp"
+
+namespace clvet {
+
+inline constexpr int report_schema = 1;
+
+enum class IcdStatus { ok, empty, unregistered, unloadable, crashed, hung, exited };
+enum class Severity { error, warning, note };
+enum class Verdict { ok, new_failure, known_failure, unexpected_pass, flaky };
+
+constexpr EnumNames<7> names_of(IcdStatus /*tag*/) {
+  return {"ok", "empty", "unregistered", "unloadable", "crashed", "hung", "exited"};
+}
+constexpr EnumNames<3> names_of(Severity /*tag*/) { return {"error", "warning", "note"}; }
+constexpr EnumNames<5> names_of(Verdict /*tag*/) {
+  return {"ok", "new-failure", "known-failure", "unexpected-pass", "flaky"};
+}
+
+struct Tool {
+  std::string version;
+  std::string command;
+  Level level = Level::standard;
+  std::uint64_t seed = 1;
+};
+
+struct Loader {
+  std::string name;
+  std::string version;
+  std::string path;
+};
+
+struct Host {
+  std::string architecture;
+  std::string os;
+  std::string kernel;
+  std::optional<Loader> loader;
+};
+
+struct ListedDevice {
+  std::string id;
+  std::string name;
+  std::vector<std::string> types;
+  Properties properties;
+  /// `2d/read-only` and the like, each a list of `CL_RGBA/CL_FLOAT` and the like.
+  Properties image_formats;
+};
+
+struct Platform {
+  std::string name;
+  Properties properties;
+  std::vector<ListedDevice> devices;
+};
+
+struct Icd {
+  std::string id;
+  std::string api = "opencl";
+  std::string architecture;
+  IcdStatus status = IcdStatus::ok;
+  std::string file;
+  std::string library;
+  std::string library_path;
+  std::string package;
+  /// Why the status is not `ok`.
+  std::string message;
+  /// The call that the driver crashed, hung or exited in.
+  std::string call;
+  /// What the driver printed while it was listed.
+  std::string output;
+  /// The value of `--icd` that reaches it, when it is not registered.
+  std::string option;
+  /// The loader could not be told to load this ICD alone, so the probe called it directly.
+  bool direct = false;
+  std::vector<Platform> platforms;
+};
+
+struct Finding {
+  std::string code;
+  Severity severity = Severity::note;
+  std::string subject;
+  std::string message;
+  std::string evidence;
+  std::string fix;
+  bool fix_verified = false;
+};
+
+struct Result {
+  std::string device;
+  std::string name;
+  Outcome outcome = Outcome::pass;
+  Verdict verdict = Verdict::ok;
+  std::string message;
+  double seconds = 0;
+  std::string spec;
+  /// The call that the driver crashed or hung in.
+  std::string call;
+  /// What the driver printed during the case.
+  std::string output;
+  /// The case was not run, because cases like it hung.
+  bool presumed = false;
+  std::vector<std::string> calls;
+};
+
+struct DeviceMeasurement {
+  std::string device;
+  Measurement figure;
+};
+
+struct Report {
+  bool complete = true;
+  Tool tool;
+  Host host;
+  std::vector<Icd> icds;
+  std::vector<Finding> findings;
+  std::vector<Result> results;
+  std::vector<DeviceMeasurement> measurements;
+};
+
+struct DeviceOfIcd {
+  const Icd* icd;
+  const Platform* platform;
+  const ListedDevice* device;
+};
+
+std::vector<DeviceOfIcd> devices_of(const Icd& icd);
+std::vector<DeviceOfIcd> devices_of(const std::vector<Icd>& icds);
+
+/// `pocl:0 (its name)`.
+std::string title_of(const ListedDevice& device);
+
+bool is_broken(IcdStatus status);
+bool is_failure(Outcome outcome);
+
+}  // namespace clvet

@@ -1,0 +1,115 @@
+// The JSON form of the report's parts, which journals and probe messages share.
+#pragma once
+
+#include "probes/report/json_fields.hpp"
+#include "probes/report/measurement_json.hpp"
+#include "probes/report/report.hpp"
+
+namespace clvet {
+
+void to_json(Json& json, const Properties& properties);
+void from_json(const Json& json, Properties& properties);
+
+template <typename Visit>
+void fields(Visit& visit, QueryError& it) {
+  visit("error", it.error);
+  visit.optional("status", it.status);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Tool& it) {
+  visit("version", it.version);
+  visit("command", it.command);
+  visit("level", it.level);
+  visit("seed", it.seed);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Loader& it) {
+  visit("name", it.name);
+  visit("version", it.version);
+  visit("path", it.path);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Host& it) {
+  visit("architecture", it.architecture);
+  visit("os", it.os);
+  visit("kernel", it.kernel);
+  visit.optional("loader", it.loader);
+}
+
+template <typename Visit>
+void fields(Visit& visit, ListedDevice& it) {
+  visit("id", it.id);
+  visit("name", it.name);
+  visit("types", it.types);
+  visit("properties", it.properties);
+  visit.optional("image_formats", it.image_formats);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Platform& it) {
+  visit("name", it.name);
+  visit("properties", it.properties);
+  visit("devices", it.devices);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Icd& it) {
+  visit("id", it.id);
+  visit("api", it.api);
+  visit("architecture", it.architecture);
+  visit("status", it.status);
+  visit("file", it.file);
+  visit("library", it.library);
+  visit.optional("library_path", it.library_path);
+  visit("package", it.package);
+  visit.optional("message", it.message);
+  visit.optional("call", it.call);
+  visit.optional("output", it.output);
+  visit.optional("option", it.option);
+  visit.optional("direct", it.direct);
+  visit("platforms", it.platforms);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Finding& it) {
+  visit("code", it.code);
+  visit("severity", it.severity);
+  visit("subject", it.subject);
+  visit("message", it.message);
+  visit.optional("evidence", it.evidence);
+  visit("fix", it.fix);
+  visit("fix_verified", it.fix_verified);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Result& it) {
+  visit("device", it.device);
+  visit("case", it.name);
+  visit("outcome", it.outcome);
+  visit("verdict", it.verdict);
+  visit("message", it.message);
+  visit("seconds", it.seconds);
+  visit.optional("spec", it.spec);
+  visit.optional("call", it.call);
+  visit.optional("output", it.output);
+  visit.optional("presumed", it.presumed);
+  visit.optional("calls", it.calls);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Report& it) {
+  int schema = report_schema;
+  visit("schema", schema);
+  visit("complete", it.complete);
+  visit("tool", it.tool);
+  visit("host", it.host);
+  visit("icds", it.icds);
+  visit("findings", it.findings);
+  visit("results", it.results);
+  visit("measurements", it.measurements);
+}
+
+}  // namespace clvet

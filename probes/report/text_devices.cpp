@@ -1,0 +1,78 @@
+// The tree of ICDs, platforms and devices as text.
+#include <fmt/core.h>
+
+#include "probes/report/text_properties.hpp"
+#include "probes/report/text_sections.hpp"
+
+namespace clvet {
+namespace {
+
+std::string host_text(const Host& host) {
+  std::string text = fmt::format("{} on {}, kernel {}", host.os, host.architecture, host.kernel);
+  if (host.loader) {
+    text += fmt::format("; loader {} {}", host.loader->name, host.loader->version);
+  }
+  return printable(text) + '\n';
+}
+
+std::string summary_of(const ListedDevice& device) {
+  const Properties& properties = device.properties;
+  std::vector<std::string> parts{join(device.types, "+")};
+  const std::vector<std::string> version = split(properties.text("CL_DEVICE_VERSION"), ' ');
+  if (version.size() >= 2) parts.push_back(version[0] + " " + version[1]);
+  if (const auto* units = properties.find<std::uint64_t>("CL_DEVICE_MAX_COMPUTE_UNITS")) {
+    parts.push_back(counted(static_cast<std::size_t>(*units), "compute unit"));
+  }
+  if (const auto* memory = properties.find<std::uint64_t>("CL_DEVICE_GLOBAL_MEM_SIZE")) {
+    parts.push_back(byte_size(*memory));
+  }
+  if (const auto* driver = properties.find<std::string>("CL_DRIVER_VERSION")) {
+    parts.push_back("driver " + *driver);
+  }
+  std::erase(parts, "");
+  return join(parts, ", ");
+}
+
+std::string platform_text(const Platform& platform, const View& view) {
+  std::string text = fmt::format("  platform {}\n", printable(platform.name));
+  if (view.every_property) text += properties_text(platform.properties, 6);
+  for (const ListedDevice& device : platform.devices) {
+    text += fmt::format("    {}  {}\n      {}\n", view.palette.strong(printable(device.id)),
+                        printable(device.name), printable(summary_of(device)));
+    if (!view.every_property) continue;
+    text += properties_text(device.properties, 6) + image_formats_text(device.image_formats, 6);
+  }
+  return text;
+}
+
+std::string status_line(const Icd& icd, const Palette& palette) {
+  const std::string_view status = name_of(icd.status);
+  return fmt::format("{}  {}{}\n", palette.strong(printable(icd.id)),
+                     is_broken(icd.status) ? palette.bad(status) : status,
+                     icd.message.empty() ? "" : ": " + printable(icd.message));
+}
+
+std::string origin_text(const Icd& icd) {
+  std::string text = icd.file;
+  if (!icd.library.empty()) text += (text.empty() ? "" : " -> ") + icd.library;
+  if (!icd.package.empty()) text += " (" + icd.package + ")";
+  return "  " + printable(text) + '\n';
+}
+
+}  // namespace
+
+std::string devices_text(const Report& report, const View& view) {
+  // Other commands name their devices beside the results, and show only the ICDs that are broken.
+  const bool whole = report.tool.command != "check" && report.tool.command != "bench";
+  std::vector<std::string> blocks;
+  if (whole) blocks.push_back(host_text(report.host));
+  for (const Icd& icd : report.icds) {
+    if (!whole && !is_broken(icd.status)) continue;
+    std::string& text = blocks.emplace_back(status_line(icd, view.palette) + origin_text(icd));
+    if (!whole) continue;
+    for (const Platform& platform : icd.platforms) text += platform_text(platform, view);
+  }
+  return join(blocks, view.every_property ? "\n" : "");
+}
+
+}  // namespace clvet

@@ -1,0 +1,125 @@
+// Results as text: each failure, and the totals of each device and suite.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "probes/report/text_sections.hpp"
+#include "suites/framework/case_name.hpp"
+
+namespace clvet {
+namespace {
+
+/// Further failures of a group get one line each.
+constexpr std::size_t detailed_per_group = 3;
+/// A selection this small shows its passes and skips too.
+constexpr std::size_t few_results = 12;
+constexpr std::size_t output_lines = 8;
+
+std::string label_of(const Result& result, const Palette& palette) {
+  constexpr std::array labels{"pass", "FAIL", "skip", "CRASH", "TIMEOUT"};
+  const char* label = labels.at(static_cast<std::size_t>(result.outcome));
+  return is_failure(result.outcome) ? palette.bad(label) : label;
+}
+
+std::string again_command(const Result& result, const Icd& icd, const Tool& tool) {
+  const bool measured = result.name.starts_with(bench_prefix);
+  std::string command =
+      fmt::format("clvet {} {}", measured ? "bench" : "check",
+                  shell_word(result.name.substr(measured ? bench_prefix.size() : 0)));
+  if (!icd.option.empty()) command += " --icd " + shell_word(icd.option);
+  command += fmt::format(" --device {} --seed {}", shell_word(result.device), tool.seed);
+  if (tool.level != Level::standard) command += fmt::format(" --level {}", name_of(tool.level));
+  return command;
+}
+
+std::string printed_text(const std::string& output) {
+  std::vector<std::string> lines = split(output, '\n');
+  std::erase(lines, "");
+  if (lines.empty()) return "";
+  lines.erase(lines.begin(), lines.end() - static_cast<long>(std::min(lines.size(), output_lines)));
+  return "  the driver's last words:\n" + indented(join(lines, "\n"), 4);
+}
+
+std::string detail_text(const Result& result, const Icd& icd, const Tool& tool) {
+  std::string text = indented(result.message, 2) + printed_text(result.output);
+  if (!result.spec.empty()) text += indented("spec: " + result.spec, 2);
+  return text + "  again: " + printable(again_command(result, icd, tool)) + '\n';
+}
+
+std::string device_results(const Report& report, const DeviceOfIcd& listed, const View& view) {
+  const bool every =
+      view.every_result || (report.tool.command == "check" && report.results.size() <= few_results);
+  std::map<std::string_view, std::size_t> failures_in;
+  std::string text;
+  for (const Result& result : report.results) {
+    const bool failed = is_failure(result.outcome);
+    if (result.device != listed.device->id || !(failed || every)) continue;
+    text += fmt::format("{} {} {}", label_of(result, view.palette), printable(result.device),
+                        printable(result.name));
+    if (failed && (++failures_in[group_of(result.name)] <= detailed_per_group || every)) {
+      text += '\n' + detail_text(result, *listed.icd, report.tool);
+    } else {
+      const std::string first_line = split(result.message, '\n').front();
+      text += (first_line.empty() ? "" : ": " + printable(first_line)) + '\n';
+    }
+    text += indented(join(result.calls, "\n"), 4);
+  }
+  if (text.empty()) return "";
+  return view.palette.strong(printable(title_of(*listed.device))) + '\n' + text;
+}
+
+struct SuiteTotals {
+  std::string_view suite;
+  std::array<std::size_t, 5> outcomes{};
+};
+
+std::vector<SuiteTotals> totals_of(const Report& report, const std::string& device) {
+  std::vector<SuiteTotals> totals;
+  for (const Result& result : report.results) {
+    if (result.device != device) continue;
+    const std::string_view suite = suite_of(result.name);
+    auto row = std::find_if(totals.begin(), totals.end(),
+                            [suite](const SuiteTotals& known) { return known.suite == suite; });
+    if (row == totals.end()) row = totals.insert(row, {suite});
+    ++row->outcomes.at(static_cast<std::size_t>(result.outcome));
+  }
+  return totals;
+}
+
+std::string totals_row(const SuiteTotals& totals, const Palette& palette) {
+  constexpr std::array words{"passed", "failed", "skipped", "crashed", "timed out"};
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (totals.outcomes[i] == 0) continue;
+    const std::string part = fmt::format("{} {}", totals.outcomes[i], words[i]);
+    parts.push_back(is_failure(static_cast<Outcome>(i)) ? palette.bad(part) : part);
+  }
+  return fmt::format("  {:<12} {}\n", printable(totals.suite), join(parts, ", "));
+}
+
+}  // namespace
+
+std::string results_text(const Report& report, const View& view) {
+  std::vector<std::string> blocks;
+  for (const DeviceOfIcd& listed : devices_of(report.icds)) {
+    blocks.push_back(device_results(report, listed, view));
+  }
+  std::erase(blocks, "");
+  return join(blocks, "\n");
+}
+
+std::string totals_text(const Report& report, const View& view) {
+  std::string text;
+  for (const DeviceOfIcd& listed : devices_of(report.icds)) {
+    const std::vector<SuiteTotals> totals = totals_of(report, listed.device->id);
+    if (totals.empty()) continue;
+    text += fmt::format("{}, {} level\n", view.palette.strong(printable(title_of(*listed.device))),
+                        name_of(report.tool.level));
+    for (const SuiteTotals& row : totals) text += totals_row(row, view.palette);
+  }
+  return text;
+}
+
+}  // namespace clvet

@@ -1,0 +1,59 @@
+// Runs batches on one device, with as many probes, one after another, as its driver makes it take.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+#include "probes/runner/hang_history.hpp"
+#include "probes/runner/selection.hpp"
+
+namespace clvet {
+
+/// One device, and what its workers have learnt about it.
+struct Target {
+  std::string device;
+  std::string library;
+  OpenDevice open;
+  HangHistory hangs;
+  /// Probes in a row that could not open the device.
+  std::atomic<int> failed_opens = 0;
+};
+
+struct BatchEvents {
+  /// These cases are about to do work on the device.
+  std::function<void(const CaseBatch&)> starting;
+  std::function<void(CaseRan)> finished;
+};
+
+class BatchRunner {
+ public:
+  BatchRunner(const Supervisor& supervisor, Target& target, Seconds limit, BatchEvents events);
+
+  const Target& target() const { return target_; }
+
+  /// Gives every case exactly one result. Throws Interrupted.
+  void run(CaseBatch cases);
+  /// Lets the probe release what it holds, so that its driver leaves no files in its cache.
+  void close();
+
+ private:
+  std::optional<Result> open_probe();
+  void hold_back_presumed(CaseBatch& cases);
+  /// Removes the cases that it settles. Gives what came of the others' shared work.
+  Result prepare(CaseBatch& cases, bool screen_only);
+  void run_prepared(CaseBatch cases, Result shared);
+  void recover();
+  void retire_if_bloated();
+  Result result_of(const ProbeLost& lost);
+  void finish(const std::string& name, CaseRan ran);
+
+  const Supervisor& supervisor_;
+  Target& target_;
+  Seconds limit_;
+  BatchEvents events_;
+  std::optional<ProbeProcess> probe_;
+  std::size_t resident_when_opened_ = 0;
+};
+
+}  // namespace clvet

@@ -1,0 +1,25 @@
+// Runs the selected cases on the selected devices.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "probes/runner/journal.hpp"
+#include "probes/runner/probe_process.hpp"
+#include "probes/runner/selection.hpp"
+
+namespace clvet {
+
+struct RunOptions {
+  Seconds limit;
+  std::size_t jobs = 1;
+  bool record_calls = false;
+  Journal* journal = nullptr;
+};
+
+/// Runs the batches on each of the report's devices, with its seed and level, and adds what came
+/// of them, in an order that does not depend on timing. After an interrupt, adds what was done.
+void run_cases(const Supervisor& supervisor, const std::vector<CaseBatch>& batches,
+               const RunOptions& options, Report& report);
+
+}  // namespace clvet

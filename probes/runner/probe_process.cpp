@@ -1,0 +1,141 @@
+#include "probes/runner/probe_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cstring>
+
+#include "probes/system/files.hpp"
+
+namespace clvet {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::string signal_name(int number) {
+  const char* name = sigabbrev_np(number);
+  return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", number);
+}
+
+}  // namespace
+
+void ProbeProcess::Unmap::operator()(CallNote* note) const { munmap(note, sizeof(CallNote)); }
+
+ProbeProcess::ProbeProcess(const Supervisor& supervisor, const std::string& library,
+                           EnvironmentChanges changes)
+    : supervisor_(supervisor) {
+  const Descriptor note_file(memfd_create("clvet-call", MFD_CLOEXEC));
+  if (ftruncate(note_file.get(), sizeof(CallNote)) != 0) throw_errno("cannot share memory");
+  void* memory =
+      mmap(nullptr, sizeof(CallNote), PROT_READ | PROT_WRITE, MAP_SHARED, note_file.get(), 0);
+  if (memory == MAP_FAILED) throw_errno("cannot share memory");
+  note_.reset(new (memory) CallNote);
+
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_errno("cannot make a socket pair");
+  }
+  socket_ = LineSocket(Descriptor(ends[0]));
+  const Descriptor probe_socket(ends[1]);
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
+  output_pipe_ = Descriptor(ends[0]);
+  const Descriptor prints(ends[1]);
+  fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
+
+  if (!supervisor.scratch_folder().empty()) changes.emplace("TMPDIR", supervisor.scratch_folder());
+  static_assert(message_descriptor == 3 && note_descriptor == 4);
+  child_.emplace(std::vector{supervisor.probe_program(), std::string(protocol_argument), library},
+                 changes,
+                 std::vector{prints.get(), prints.get(), probe_socket.get(), note_file.get()});
+}
+
+Reply ProbeProcess::next_reply(const Patience& patience) {
+  const Clock::time_point start = Clock::now();
+  for (;;) {
+    // Looked at before the socket is, so that a last answer is never missed.
+    const std::optional<ChildEnd> end = child_->end();
+    const Seconds waited = Clock::now() - start;
+    std::optional<std::string> line = socket_.take_line();
+    if (!line) {
+      wait();
+      line = socket_.take_line();
+    }
+    if (line) {
+      std::optional<Reply> reply = decode_reply(*line);
+      if (!reply) throw garbled();
+      return std::move(*reply);
+    }
+    if (end) throw ended(*end);
+    if (out_of_patience(patience, waited)) {
+      throw lost(IcdStatus::hung, fmt::format("hung for {:.3g} s", waited.count()));
+    }
+  }
+}
+
+void ProbeProcess::finish(Seconds limit) {
+  finishing_ = true;
+  shutdown(socket_.descriptor(), SHUT_WR);
+  const Clock::time_point start = Clock::now();
+  std::optional<ChildEnd> end;
+  while (!(end = child_->end())) {
+    if (Clock::now() - start > limit) {
+      throw lost(IcdStatus::hung, fmt::format("hung for {:.3g} s", limit.count()));
+    }
+    wait();
+  }
+  if (end->signalled || end->number != 0) throw ended(*end);
+}
+
+void ProbeProcess::wait() {
+  // Closed descriptors mean that the end is near. Open ones prove nothing: a driver's own child
+  // may hold them after the probe has gone.
+  const int milliseconds = socket_open_ || output_pipe_.valid() ? 20 : 1;
+  std::array<pollfd, 3> watched{{{supervisor_.interrupt_descriptor(), POLLIN, 0},
+                                 {output_pipe_.get(), POLLIN, 0},
+                                 {socket_open_ ? socket_.descriptor() : -1, POLLIN, 0}}};
+  poll(watched.data(), watched.size(), milliseconds);
+  if (watched[0].revents != 0) throw Interrupted();
+  if (watched[1].revents != 0) read_output();
+  if (watched[2].revents != 0) socket_open_ = socket_.fill();
+}
+
+void ProbeProcess::read_output() {
+  // One read empties a pipe of the default size, and an endless print cannot hold the runner.
+  std::array<char, 65536> buffer;
+  const ssize_t count = read(output_pipe_.get(), buffer.data(), buffer.size());
+  if (count > 0) output_.append({buffer.data(), static_cast<std::size_t>(count)});
+  if (count == 0) output_pipe_ = Descriptor();
+}
+
+std::string ProbeProcess::take_output() {
+  if (output_pipe_.valid()) read_output();
+  return output_.take();
+}
+
+bool ProbeProcess::out_of_patience(const Patience& patience, Seconds waited) const {
+  if (waited >= patience.limit) return true;
+  return waited >= patience.shorter && note_->inside() && patience.suspects.contains(note_->call());
+}
+
+ProbeLost ProbeProcess::lost(IcdStatus how, const std::string& what) const {
+  if (finishing_) return {how, what + " at exit", "exit"};
+  const std::string call = note_->call();
+  if (call.empty()) return {how, what + " before the first call"};
+  return {how, fmt::format("{} {} {}", what, note_->inside() ? "in" : "after", call), call,
+          note_->subject()};
+}
+
+ProbeLost ProbeProcess::ended(ChildEnd end) const {
+  if (end.signalled) return lost(IcdStatus::crashed, "crashed with " + signal_name(end.number));
+  return lost(IcdStatus::exited, fmt::format("exited with status {}", end.number));
+}
+
+ProbeLost ProbeProcess::garbled() const {
+  return lost(IcdStatus::crashed, "wrote over the probe's messages");
+}
+
+}  // namespace clvet

@@ -1,0 +1,48 @@
+// Which ICDs, devices and cases the user asked for. Nothing here falls back to something else.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "probes/protocol/messages.hpp"
+
+namespace clvet {
+
+/// Bad usage. The text says what would work.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A device must fit every list that is not empty, and any one entry of it.
+struct DeviceSelection {
+  std::vector<std::string> icds;  ///< Ids, .icd files or libraries.
+  std::vector<std::string> types;
+  std::vector<std::string> devices;  ///< Ids, or parts of names.
+
+  bool empty() const { return icds.empty() && types.empty() && devices.empty(); }
+  /// As options on a command line.
+  std::string text() const;
+};
+
+/// The ICDs that could hold a selected device, so that no other is loaded.
+/// Throws UsageError for a file that does not exist.
+std::vector<Icd> select_icds(const std::vector<Icd>& registered, const DeviceSelection& selection,
+                             const LoaderRules& rules);
+
+/// Keeps the selected devices, and the broken ICDs, which might have held one.
+std::vector<Icd> select_devices(std::vector<Icd> icds, const DeviceSelection& selection);
+
+/// The names of the cases that run together.
+using CaseBatch = std::vector<std::string>;
+
+struct CaseSelection {
+  bool benchmarks = false;
+  Level level = Level::standard;
+  std::vector<std::string> patterns;
+};
+
+/// In the catalogue's order. Throws UsageError for a pattern that selects nothing.
+std::vector<CaseBatch> select_cases(const Catalogue& catalogue, const CaseSelection& selection);
+
+}  // namespace clvet

@@ -1,0 +1,39 @@
+// What all the probes of one run share, and the promise that none outlives it.
+#pragma once
+
+#include <csignal>
+#include <string>
+
+#include "probes/system/descriptor.hpp"
+
+namespace clvet {
+
+/// Make one before any thread. While it lives, SIGINT, SIGTERM and SIGHUP only ask the run to
+/// stop. When it goes, so does every process and temporary file that drivers left behind.
+class Supervisor {
+ public:
+  /// Throws std::runtime_error if the probe is not installed.
+  Supervisor();
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
+
+  const std::string& probe_program() const { return probe_program_; }
+  /// The probes' TMPDIR. Empty when the user's is unusable, which probes then meet as it is.
+  const std::string& scratch_folder() const { return scratch_folder_; }
+
+  bool interrupted() const;
+  /// Becomes readable, and stays so, once the run is interrupted.
+  int interrupt_descriptor() const { return signals_.get(); }
+
+ private:
+  std::string probe_program_;
+  sigset_t earlier_mask_{};
+  Descriptor signals_;
+  std::string scratch_folder_;
+};
+
+/// Thrown out of any wait for a probe once the run is interrupted.
+struct Interrupted {};
+
+}  // namespace clvet

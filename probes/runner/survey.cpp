@@ -1,0 +1,140 @@
+#include "probes/runner/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <stdexcept>
+
+#include "probes/runner/progress.hpp"
+#include "probes/runner/side_by_side.hpp"
+#include "probes/system/files.hpp"
+#include "probes/system/packages.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::size_t most_probes_at_once = 16;
+/// A driver that loses more queries than this, or hangs in more, is listed with what is known.
+constexpr std::size_t most_lost_queries = 32;
+constexpr std::size_t most_hangs = 3;
+
+void adopt(Icd& icd, Listing listing) {
+  if (!is_broken(icd.status) && listing.status != IcdStatus::ok) {
+    icd.status = listing.status;
+    icd.message = std::move(listing.message);
+  }
+  icd.library_path = std::move(listing.library_path);
+  icd.direct = listing.direct;
+  icd.platforms = std::move(listing.platforms);
+  std::size_t index = 0;
+  for (Platform& platform : icd.platforms) {
+    for (ListedDevice& device : platform.devices) device.id = fmt::format("{}:{}", icd.id, index++);
+  }
+}
+
+void list_once(ProbeProcess& probe, const ListDevices& request, Seconds limit, Icd& icd) {
+  auto listing = probe.ask<Listing>(request, {limit});
+  while (!listing.whole) {
+    adopt(icd, std::move(listing));
+    listing = probe.receive<Listing>({limit});
+  }
+  adopt(icd, std::move(listing));
+  probe.finish(limit);
+}
+
+/// The first loss is the one that is told: later ones may only follow from it.
+void blame(Icd& icd, const ProbeLost& lost) {
+  if (is_broken(icd.status)) return;
+  icd.status = lost.how;
+  icd.call = lost.call;
+  icd.message = lost.message;
+  if (!lost.subject.empty()) icd.message += fmt::format(" ({})", base_name(lost.subject));
+}
+
+void note_emptiness(Icd& icd) {
+  if (is_broken(icd.status) || !devices_of(icd).empty()) return;
+  icd.status = IcdStatus::empty;
+  if (icd.message.empty()) icd.message = icd.platforms.empty() ? "no platform" : "no device";
+}
+
+std::string package_of(const Icd& icd, const PackageOwners& owners) {
+  // An ICD that never loaded has no known library, but its file may have come in a package.
+  if (icd.library_path.empty()) {
+    const std::string owner = owners.owner_of(icd.library);
+    return owner.empty() ? owners.owner_of(icd.file) : owner;
+  }
+  std::string owner = owners.owner_of(icd.library_path);
+  if (!owner.empty() || base_name(icd.library) == base_name(icd.library_path)) return owner;
+  // It was named through a link that no package holds, as alternatives are.
+  return PackageOwners({icd.library_path}).owner_of(icd.library_path);
+}
+
+}  // namespace
+
+LoaderFacts ask_about_loader(const Supervisor& supervisor, Seconds limit) {
+  try {
+    return ProbeProcess(supervisor, "").ask<LoaderFacts>(DescribeLoader(), {limit});
+  } catch (const ProbeLost& lost) {
+    return {.error = "the loader " + lost.message};
+  }
+}
+
+Catalogue ask_for_catalogue(const Supervisor& supervisor) {
+  ProbeProcess probe(supervisor, "");
+  try {
+    return probe.ask<Catalogue>(ListCases(), {std::chrono::minutes(2)});
+  } catch (const ProbeLost& lost) {
+    throw std::runtime_error(
+        fmt::format("{} {}\n{}", supervisor.probe_program(), lost.message, probe.take_output()));
+  }
+}
+
+void survey_icd(const Supervisor& supervisor, const SurveyOptions& options, Icd& icd) {
+  if (is_broken(icd.status)) return;
+  ListDevices request{.all = options.every_property};
+  std::size_t hangs = 0;
+  for (bool again = true; again;) {
+    ProbeProcess probe(supervisor, icd.library, options.environment);
+    try {
+      again = false;
+      // A driver that has hung once has had its full time.
+      list_once(probe, request, hangs == 0 ? options.limit : std::min(options.limit, Seconds(5)),
+                icd);
+    } catch (const ProbeLost& lost) {
+      blame(icd, lost);
+      hangs += lost.how == IcdStatus::hung ? 1 : 0;
+      again = !lost.subject.empty() && request.lost.emplace(lost.subject, lost.message).second &&
+              request.lost.size() <= most_lost_queries && hangs < most_hangs;
+    }
+    if (icd.output.empty()) icd.output = probe.take_output();
+  }
+  note_emptiness(icd);
+}
+
+std::vector<Icd> survey_icds(const Supervisor& supervisor, const SurveyOptions& options,
+                             std::vector<Icd> icds) {
+  std::vector<std::string> files;
+  for (const Icd& icd : icds) files.insert(files.end(), {icd.file, icd.library});
+  std::erase(files, "");
+  auto packages = std::async(std::launch::async, [&files] { return PackageOwners(files); });
+
+  Progress progress;
+  progress.set_activity("waiting for drivers to list their devices");
+  std::vector<std::optional<Icd>> done(icds.size());
+  side_by_side(icds.size(), most_probes_at_once, [&](std::size_t index) {
+    survey_icd(supervisor, options, icds[index]);
+    done[index] = std::move(icds[index]);
+  });
+
+  const PackageOwners owners = packages.get();
+  std::vector<Icd> surveyed;
+  for (std::optional<Icd>& icd : done) {
+    if (!icd) continue;
+    icd->package = package_of(*icd, owners);
+    surveyed.push_back(std::move(*icd));
+  }
+  return surveyed;
+}
+
+}  // namespace clvet

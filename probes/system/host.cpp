@@ -1,0 +1,60 @@
+#include "probes/system/host.hpp"
+
+#include <sched.h>
+#include <sys/utsname.h>
+
+#include <array>
+#include <utility>
+
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+
+namespace clvet {
+namespace {
+
+std::string operating_system() {
+  constexpr std::string_view key = "PRETTY_NAME=";
+  for (const char* path : {"/etc/os-release", "/usr/lib/os-release"}) {
+    for (std::string& line : split(read_regular_file(path, 65536).bytes, '\n')) {
+      if (!line.starts_with(key)) continue;
+      std::erase(line, '"');
+      return line.substr(key.size());
+    }
+  }
+  return "Linux";
+}
+
+}  // namespace
+
+std::string architecture_of(std::string_view triplet) {
+  // Every other architecture is named after its triplet's processor.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> renamed{{
+      {"x86_64-linux-gnux32", "x32"},
+      {"x86_64-", "amd64"},
+      {"aarch64-", "arm64"},
+      {"arm-linux-gnueabihf", "armhf"},
+      {"arm-", "armel"},
+      {"i686-", "i386"},
+      {"loongarch64-", "loong64"},
+      {"powerpc64le-", "ppc64el"},
+      {"powerpc64-", "ppc64"},
+  }};
+  for (const auto& [start, name] : renamed) {
+    if (triplet.starts_with(start)) return std::string(name);
+  }
+  return std::string(triplet.substr(0, triplet.find('-')));
+}
+
+Host describe_host() {
+  utsname system{};
+  uname(&system);
+  return {architecture_of(CLVET_TRIPLET), operating_system(), system.release};
+}
+
+std::size_t usable_processors() {
+  cpu_set_t processors;
+  if (sched_getaffinity(0, sizeof processors, &processors) != 0) return 1;
+  return static_cast<std::size_t>(CPU_COUNT(&processors));
+}
+
+}  // namespace clvet

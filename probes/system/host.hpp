@@ -1,0 +1,21 @@
+// Facts about this machine and this build.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "probes/report/report.hpp"
+
+namespace clvet {
+
+/// Debian's name for a multiarch triplet's architecture: `amd64` for `x86_64-linux-gnu`.
+std::string architecture_of(std::string_view triplet);
+
+/// Everything but the loader, which only a probe can find.
+Host describe_host();
+
+/// The processors that this process may run on.
+std::size_t usable_processors();
+
+}  // namespace clvet

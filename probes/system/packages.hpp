@@ -1,0 +1,34 @@
+// Which Debian package holds a file, read straight from dpkg's database: `dpkg -S` takes longer
+// than listing every driver.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clvet {
+
+class PackageOwners {
+ public:
+  /// Finds the packaged files that have the same base name as any of these. That can run beside
+  /// the probes, before they have said where each library is.
+  explicit PackageOwners(const std::vector<std::string>& files,
+                         std::string database = dpkg_database());
+
+  /// `name version` of the package that holds the file, or a link to it; empty if none does.
+  std::string owner_of(const std::string& path) const;
+
+  static std::string dpkg_database();
+
+ private:
+  struct PackagedFile {
+    std::string real_path;
+    std::string package;  ///< With `:architecture` where dpkg adds it.
+  };
+
+  std::string version_of(const std::string& package) const;
+
+  std::string database_;
+  std::vector<PackagedFile> files_;
+};
+
+}  // namespace clvet

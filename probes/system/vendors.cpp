@@ -1,0 +1,106 @@
+#include "probes/system/vendors.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <filesystem>
+
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::string_view suffix = ".icd";
+
+bool is_icd_name(std::string_view name) {
+  return name.size() > suffix.size() && name.ends_with(suffix);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+std::string vendors_folder(const LoaderRules& rules, const LoaderVariables& variables) {
+  return rules.is_ocl_icd && !variables.vendor_path.empty() ? variables.vendor_path
+                                                            : rules.vendors_folder;
+}
+
+std::vector<std::string> icd_files_in(const std::string& folder) {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (is_icd_name(entry->path().filename().string())) files.push_back(entry->path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+std::string library_named_in(std::string content, const LoaderRules& rules) {
+  if (rules.is_ocl_icd) content = content.substr(0, content.find('\n'));
+  if (content.ends_with('\n')) content.pop_back();
+  return content.substr(0, content.find('\0'));
+}
+
+}  // namespace
+
+LoaderVariables LoaderVariables::of_this_process() {
+  return {environment_value("OCL_ICD_VENDORS"), environment_value("OPENCL_VENDOR_PATH"),
+          environment_value("OCL_ICD_FILENAMES")};
+}
+
+std::string registration_source(const LoaderRules& rules, const LoaderVariables& variables) {
+  const std::string& named = variables.vendors;
+  if (named.empty()) return vendors_folder(rules, variables);
+  // ocl-icd looks for a bare file name in the vendors folder first.
+  std::string in_folder = vendors_folder(rules, variables) + "/" + named;
+  const bool bare = is_icd_name(named) && named.find('/') == std::string::npos;
+  return bare && !real_path(in_folder).empty() ? in_folder : named;
+}
+
+std::vector<Icd> registered_icds(const LoaderRules& rules, const LoaderVariables& variables) {
+  std::vector<Icd> icds;
+  const std::string source = registration_source(rules, variables);
+  if (variables.vendors.empty() || is_folder(source)) {
+    for (const std::string& file : icd_files_in(source)) icds.push_back(icd_from_file(file, rules));
+  } else {
+    icds.push_back(is_icd_name(source) ? icd_from_file(source, rules) : icd_from_library(source));
+  }
+  if (rules.reads_filenames_variable) {
+    for (const std::string& library : split(variables.filenames, ':')) {
+      if (!library.empty()) add_with_unique_id(icds, icd_from_library(library));
+    }
+  }
+  return icds;
+}
+
+Icd icd_from_file(const std::string& path, const LoaderRules& rules) {
+  Icd icd{.id = std::filesystem::path(path).stem(), .file = path};
+  const FileContent content = read_regular_file(path, PATH_MAX);
+  icd.library = library_named_in(content.bytes, rules);
+  if (icd.library.empty()) {
+    icd.status = IcdStatus::unloadable;
+    icd.message = content.error.empty() ? "its file names no library"
+                                        : "its file cannot be read: " + content.error;
+  }
+  return icd;
+}
+
+Icd icd_from_library(const std::string& library) {
+  std::string id = base_name(library);
+  id = id.substr(0, id.find(".so"));
+  if (id.size() > 3 && id.starts_with("lib")) id.erase(0, 3);
+  return {.id = id.empty() ? "library" : id, .library = library};
+}
+
+void add_with_unique_id(std::vector<Icd>& icds, Icd icd) {
+  const std::string stem = icd.id;
+  const auto same_id = [&icd](const Icd& other) { return other.id == icd.id; };
+  for (int number = 2; std::any_of(icds.begin(), icds.end(), same_id); ++number) {
+    icd.id = stem + "-" + std::to_string(number);
+  }
+  icds.push_back(std::move(icd));
+}
+
+}  // namespace clvet

@@ -1,0 +1,33 @@
+// The ICDs that are registered, found and read as the loader finds and reads them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "probes/report/report.hpp"
+#include "probes/system/loader_rules.hpp"
+
+namespace clvet {
+
+/// The values of the loaders' variables; empty when unset.
+struct LoaderVariables {
+  std::string vendors;      ///< OCL_ICD_VENDORS
+  std::string vendor_path;  ///< OPENCL_VENDOR_PATH
+  std::string filenames;    ///< OCL_ICD_FILENAMES
+
+  static LoaderVariables of_this_process();
+};
+
+/// The folder, file or library that the ICDs come from.
+std::string registration_source(const LoaderRules& rules, const LoaderVariables& variables);
+
+/// Each has its id, file and library. One whose file names no library is already `unloadable`.
+std::vector<Icd> registered_icds(const LoaderRules& rules, const LoaderVariables& variables);
+
+Icd icd_from_file(const std::string& path, const LoaderRules& rules);
+Icd icd_from_library(const std::string& library);
+
+/// Adds the ICD, as `id-2` and so on if its id is taken.
+void add_with_unique_id(std::vector<Icd>& icds, Icd icd);
+
+}  // namespace clvet
