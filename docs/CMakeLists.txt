@@ -1,1 +1,2 @@
-# The manual.
+install(FILES clvet.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES report.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/clvet")

@@ -1,7 +1,8 @@
 #include "tests/harness/cases.hpp"
 
 #include <boost/test/unit_test.hpp>
-#include <nlohmann/json.hpp>
+
+#include "tests/harness/report.hpp"
 
 namespace clvet::testing {
 namespace {
@@ -15,15 +16,13 @@ CaseResults on_pocl(const std::string& pattern) {
 }  // namespace
 
 CaseResults results_of(const Sandbox& sandbox, std::vector<std::string> arguments) {
-  arguments.insert(arguments.end(), {"--format", "json"});
-  const Finished run = sandbox.run(arguments);
+  const Reported run = report_of(sandbox, std::move(arguments));
   BOOST_TEST_REQUIRE((run.status == 0 || run.status == 1), "exit " << run.status << run.err);
-  const auto report = nlohmann::json::parse(run.out);
   CaseResults results;
-  for (const auto& result : report.at("results")) {
+  for (const auto& result : run.json.at("results")) {
     results[result.at("case")] = {result.at("outcome"), result.at("message")};
   }
-  BOOST_TEST_REQUIRE(!results.empty(), "no case ran: " << run.out);
+  BOOST_TEST_REQUIRE(!results.empty(), "no case ran: " << run.json);
   return results;
 }
 
