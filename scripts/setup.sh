@@ -3,6 +3,7 @@
 # All of it speaks on stderr, so that stdout is clvet's alone.
 
 build="${CLVET_BUILD_DIR:-${root:?}/build}"
+# shellcheck disable=SC2034 # For the scripts that source this one.
 build_packages="g++ cmake ninja-build libcli11-dev libelf-dev libfmt-dev nlohmann-json3-dev
   opencl-c-headers"
 

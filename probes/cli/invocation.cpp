@@ -85,7 +85,12 @@ void find_devices(Invocation& invocation) {
   for (Icd& icd : report.icds) icd.architecture = report.host.architecture;
   report.findings = status_findings(report.icds);
   if (invocation.supervisor.interrupted()) throw Interrupted();
-  if (!devices_of(report.icds).empty()) return;
+  if (!devices_of(report.icds).empty()) {
+    for (const std::string& option : unmatched_options(surveyed, options.devices)) {
+      invocation.remarks.push_back(option + " selects nothing; `clvet list` shows what there is");
+    }
+    return;
+  }
 
   const std::vector<Icd> all = with_the_others(invocation, surveyed, registered);
   const std::string lack = options.devices.empty() ? "there is no device"

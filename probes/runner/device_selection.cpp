@@ -27,7 +27,8 @@ std::string icd_in_device_id(const std::string& text) {
 bool names(const std::string& option, const Icd& icd) {
   if (option == icd.id || option == icd.library || option == icd.file) return true;
   const std::string real = real_path(option);
-  return real.empty() ? option == base_name(icd.file) : real == real_path(icd.file);
+  if (real.empty()) return option == base_name(icd.file);
+  return real == real_path(icd.file) || real == real_path(icd.option);
 }
 
 /// Nothing for a word that can only be the id of an ICD that is not there.
@@ -117,6 +118,21 @@ std::vector<Icd> select_devices(std::vector<Icd> icds, const DeviceSelection& se
   std::erase_if(icds,
                 [](const Icd& icd) { return icd.platforms.empty() && !is_broken(icd.status); });
   return icds;
+}
+
+std::vector<std::string> unmatched_options(const std::vector<Icd>& icds,
+                                           const DeviceSelection& selection) {
+  std::vector<std::string> unmatched;
+  for (const std::string& option : selection.icds) {
+    const auto is_named = [&option](const Icd& icd) { return names(option, icd); };
+    if (std::none_of(icds.begin(), icds.end(), is_named))
+      unmatched.push_back(DeviceSelection{.icds = {option}}.text());
+  }
+  for (const std::string& text : selection.devices) {
+    const DeviceSelection alone{.devices = {text}};
+    if (devices_of(select_devices(icds, alone)).empty()) unmatched.push_back(alone.text());
+  }
+  return unmatched;
 }
 
 }  // namespace clvet

@@ -33,6 +33,10 @@ std::vector<Icd> select_icds(const std::vector<Icd>& registered, const DeviceSel
 /// Keeps the selected devices, and the broken ICDs, which might have held one.
 std::vector<Icd> select_devices(std::vector<Icd> icds, const DeviceSelection& selection);
 
+/// The `--icd` and `--device` options that name none of these, as they were typed.
+std::vector<std::string> unmatched_options(const std::vector<Icd>& icds,
+                                           const DeviceSelection& selection);
+
 /// The names of the cases that run together.
 using CaseBatch = std::vector<std::string>;
 

@@ -1,0 +1,84 @@
+#include <boost/test/unit_test.hpp>
+
+#include "tests/harness/report.hpp"
+
+using namespace clvet;
+using namespace clvet::testing;
+
+BOOST_AUTO_TEST_SUITE(usage_test)
+
+struct WithPocl {
+  Sandbox sandbox;
+  WithPocl() { sandbox.add_pocl(); }
+
+  void expect_refusal(const std::vector<std::string>& arguments, int status,
+                      const std::string& advice) const {
+    const Finished run = sandbox.run(arguments);
+    BOOST_TEST(run.status == status, arguments.back() << ": " << run.err);
+    BOOST_TEST(contains(run.err, advice), run.err);
+  }
+};
+
+BOOST_FIXTURE_TEST_CASE(a_bad_flag_is_exit_2_with_what_would_work, WithPocl) {
+  expect_refusal({"chek"}, 2, "check");
+  expect_refusal({"check", "--sed", "1"}, 2, "--seed");
+  expect_refusal({"list", "--type", "fpga"}, 2, "cpu, gpu, accelerator, custom");
+  expect_refusal({"list", "--format", "yaml"}, 2, "text, json");
+  expect_refusal({"check", "--level", "quick"}, 2, "smoke, standard, full");
+  expect_refusal({"list", "--device", ""}, 2, "ID|TEXT");
+  expect_refusal({"list", "--icd", "/no/such.icd"}, 2, "No such file");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_bad_number_is_exit_2_with_the_range, WithPocl) {
+  for (const char* seed : {"--seed=-1", "--seed=1.5", "--seed=x", "--seed=18446744073709551616"}) {
+    expect_refusal({"check", seed}, 2, "whole number from 0");
+  }
+  expect_refusal({"check", "--jobs", "0"}, 2, "from 1");
+  for (const char* limit : {"--timeout=0", "--timeout=nan", "--timeout=inf", "--timeout=5s"}) {
+    expect_refusal({"list", limit}, 2, "number from");
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_pattern_that_matches_nothing_is_exit_2_with_the_neighbours, WithPocl) {
+  expect_refusal({"check", "kernels/basik"}, 2, "kernels/basic");
+  expect_refusal({"check", "--list", "kernel"}, 2, "kernels");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_device_that_is_not_there_is_exit_77_with_those_that_are, WithPocl) {
+  expect_refusal({"list", "--type", "accelerator"}, 77, "pocl:0 (");
+  expect_refusal({"check", "--device", "pocl:1"}, 77, "pocl:0 (");
+  expect_refusal({"check", "--device", "Voodoo"}, 77, "pocl:0 (");
+  expect_refusal({"check", "--icd", "nosuch"}, 77, "pocl:0 (");
+}
+
+BOOST_FIXTURE_TEST_CASE(one_mistyped_name_among_several_is_not_passed_over, WithPocl) {
+  expect_refusal({"list", "--icd", "pocl", "--icd", "nosuch"}, 0, "--icd nosuch");
+  expect_refusal({"list", "--device", "pocl:0", "--device", "Voodoo"}, 0, "--device Voodoo");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_selected_device_is_not_failed_by_another_driver, WithPocl) {
+  sandbox.add_faulty("faulty", "crash load");
+  BOOST_TEST(sandbox.run({"list"}).status == 1);
+  BOOST_TEST(sandbox.run({"list", "--device", "pocl:0"}).status == 0);
+  BOOST_TEST(sandbox.run({"--icd", "pocl", "list"}).status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_unregistered_library_can_be_checked) {
+  const Reported run =
+      report_of(Sandbox(), {"check", "kernels/basic", "--icd", system_library("pocl")});
+  BOOST_TEST(run.status == 0);
+  BOOST_TEST(run.icd("pocl").at("status") == "unregistered");
+  BOOST_TEST(run.result("kernels/basic/vector-add").at("outcome") == "pass");
+}
+
+BOOST_AUTO_TEST_CASE(with_no_driver_cases_are_listed_and_a_check_is_exit_77) {
+  const Sandbox sandbox;
+  const Finished listed = sandbox.run({"check", "--list", "kernels/basic/vector-add"});
+  BOOST_TEST(listed.status == 0);
+  BOOST_TEST(listed.out == "kernels/basic/vector-add\n");
+  const Finished checked = sandbox.run({"check"});
+  BOOST_TEST(checked.status == 77);
+  BOOST_TEST(contains(checked.err, "pocl-opencl-icd"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

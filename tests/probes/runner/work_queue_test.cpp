@@ -1,0 +1,19 @@
+#include <boost/test/unit_test.hpp>
+
+#include "probes/runner/work_queue.hpp"
+
+using namespace clvet;
+
+BOOST_AUTO_TEST_SUITE(work_queue_test)
+
+BOOST_AUTO_TEST_CASE(workers_keep_to_their_runs_and_then_share_what_is_left) {
+  WorkQueue queue({{0, 1}, {1, 8}}, 2);
+  std::vector<std::size_t> dealt;
+  for (const std::size_t worker : {0, 1, 0, 1, 0, 0, 0, 1})
+    dealt.push_back(queue.next(worker).value());
+  BOOST_TEST(dealt == std::vector<std::size_t>({0, 1, 5, 2, 6, 7, 4, 3}));
+  BOOST_TEST(!queue.next(0));
+  BOOST_TEST(!queue.next(1));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
