@@ -95,14 +95,15 @@ Driver::Driver(const std::string& library, CallNote& note) {
   api_ = std::make_unique<Api>(note, dispatch_of(own.front()));
 }
 
+std::vector<cl_device_id> Driver::devices_of(cl_platform_id platform, cl_device_type types) const {
+  return list_with<cl_device_id>(api_->clGetDeviceIDs, CL_DEVICE_NOT_FOUND, platform, types);
+}
+
 std::vector<cl_device_id> Driver::devices_of(cl_platform_id platform) const {
-  const auto of_type = [&](cl_device_type type) {
-    return list_with<cl_device_id>(api_->clGetDeviceIDs, CL_DEVICE_NOT_FOUND, platform, type);
-  };
-  std::vector<cl_device_id> devices = of_type(CL_DEVICE_TYPE_ALL);
+  std::vector<cl_device_id> devices = devices_of(platform, CL_DEVICE_TYPE_ALL);
   // OpenCL API, "Querying Devices": CL_DEVICE_TYPE_ALL leaves out custom devices.
   try {
-    for (cl_device_id device : of_type(CL_DEVICE_TYPE_CUSTOM)) {
+    for (cl_device_id device : devices_of(platform, CL_DEVICE_TYPE_CUSTOM)) {
       if (!holds(devices, device)) devices.push_back(device);
     }
   } catch (const CallFailure&) {

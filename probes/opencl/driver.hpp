@@ -29,6 +29,8 @@ class Driver {
 
   /// Devices of every type, custom ones too. Throws CallFailure if the platform cannot say.
   std::vector<cl_device_id> devices_of(cl_platform_id platform) const;
+  /// Likewise, those of some types.
+  std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_type types) const;
 
  private:
   std::unique_ptr<Api> api_;
