@@ -126,6 +126,8 @@ void add_commands(CLI::App& app, Options& options) {
   CLI::App& bench =
       add_command(app, options, "bench", bench_command, "Measure, and verify the work");
   add_case_options(bench, options);
+  add_text(bench, "--picture", "FILE", setting(options.picture),
+           "Save what mandelbrot drew, as a PGM image");
   add_device_options(bench, options);
 }
 

@@ -31,6 +31,7 @@ struct Options {
   std::uint64_t seed = 1;
   std::optional<std::size_t> jobs;
   std::string journal;
+  std::string picture;
   bool verbose = false;
   bool calls = false;
 };

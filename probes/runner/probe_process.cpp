@@ -14,7 +14,7 @@
 namespace clvet {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Steady = std::chrono::steady_clock;
 
 std::string signal_name(int number) {
   const char* name = sigabbrev_np(number);
@@ -54,11 +54,11 @@ ProbeProcess::ProbeProcess(const Supervisor& supervisor, const std::string& libr
 }
 
 Reply ProbeProcess::next_reply(const Patience& patience) {
-  const Clock::time_point start = Clock::now();
+  const Steady::time_point start = Steady::now();
   for (;;) {
     // Looked at before the socket is, so that a last answer is never missed.
     const std::optional<ChildEnd> end = child_->end();
-    const Seconds waited = Clock::now() - start;
+    const Seconds waited = Steady::now() - start;
     std::optional<std::string> line = socket_.take_line();
     if (!line) {
       wait();
@@ -79,10 +79,10 @@ Reply ProbeProcess::next_reply(const Patience& patience) {
 void ProbeProcess::finish(Seconds limit) {
   finishing_ = true;
   shutdown(socket_.descriptor(), SHUT_WR);
-  const Clock::time_point start = Clock::now();
+  const Steady::time_point start = Steady::now();
   std::optional<ChildEnd> end;
   while (!(end = child_->end())) {
-    if (Clock::now() - start > limit) {
+    if (Steady::now() - start > limit) {
       throw lost(IcdStatus::hung, fmt::format("hung for {:.3g} s", limit.count()));
     }
     wait();

@@ -1,0 +1,89 @@
+#include "suites/opencl/bench/benchmark.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <string>
+#include <utility>
+
+#include "suites/framework/case_name.hpp"
+
+namespace clvet::opencl::bench {
+
+Case benchmark_case(std::string_view name, std::function<void(Device&)> needs) {
+  // Every level has every benchmark; the level says how long each takes.
+  return {.name = std::string(bench_prefix).append(name),
+          .level = Level::smoke,
+          .needs = std::move(needs)};
+}
+
+void add_benchmark(Registry& registry, std::string_view name,
+                   std::function<Measurement(Device&)> measure,
+                   std::function<void(Device&)> needs) {
+  registry.add(benchmark_case(name, std::move(needs)),
+               [name = std::string(name), measure = std::move(measure)](Device& device) {
+                 Measurement measurement = measure(device);
+                 measurement.name = name;
+                 device.report(std::move(measurement));
+               });
+}
+
+bool is_cpu(const Device& device) {
+  return (device.query<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
+std::uint32_t compute_units(const Device& device) {
+  constexpr cl_uint most_believed = 4096;
+  return std::clamp<cl_uint>(device.query<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1, most_believed);
+}
+
+std::optional<NvidiaGpu> nvidia_gpu(const Device& device) {
+  if (!device.has_extension("cl_nv_device_attribute_query")) return std::nullopt;
+  const auto megahertz = device.query<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  if (megahertz == 0) return std::nullopt;
+  return NvidiaGpu{10 * device.query<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                       device.query<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV),
+                   compute_units(device), megahertz};
+}
+
+std::uint64_t affordable_bytes(const Device& device, std::uint64_t wanted) {
+  constexpr std::uint64_t share_of_memory = 8;
+  constexpr std::uint64_t share_of_addresses = SIZE_MAX / 16 + 1;
+  const std::uint64_t bytes = std::bit_floor(std::min<std::uint64_t>(
+      {wanted, share_of_addresses, device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+       device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / share_of_memory}));
+  require(bytes >= std::min(wanted, 256 * kibibyte), "2 MiB of global memory");
+  return bytes;
+}
+
+std::uint64_t bytes_past_caches(const Device& device) {
+  // GPUs report an inner cache and hide the largest, so the reported size is only a lower bound.
+  if (!is_cpu(device) && device.query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE) {
+    return affordable_bytes(device, 4096 * mebibyte);
+  }
+  const std::uint64_t cache = device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  return affordable_bytes(device, 8 * std::clamp(cache, 32 * mebibyte, 256 * mebibyte));
+}
+
+std::vector<std::uint32_t> memory_widths(const Device& device) {
+  if (is_cpu(device)) return {16, 4};
+  return {4, 2};
+}
+
+Knob group_knob(const Device& device) {
+  // A CPU driver either runs a group's work-items one by one, or as the lanes of a vector.
+  if (is_cpu(device)) return {"group-size", {1, 64}};
+  return {"group-size", {256, 128, 1024}};
+}
+
+std::size_t allowed_group(const Device& device, const Kernel& kernel, std::size_t wanted) {
+  const std::size_t largest =
+      std::min({wanted, kernel.largest_group(device.id()),
+                device.query_list<std::size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0)});
+  return std::bit_floor(std::max<std::size_t>(largest, 1));
+}
+
+std::size_t saturating_items(const Device& device) {
+  return std::size_t{compute_units(device)} * (is_cpu(device) ? 1024 : 8192);
+}
+
+}  // namespace clvet::opencl::bench

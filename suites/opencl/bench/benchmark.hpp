@@ -1,0 +1,49 @@
+// How a benchmark is declared, and what it may assume of a device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "suites/framework/ceilings.hpp"
+#include "suites/framework/workload.hpp"
+#include "suites/opencl/suite.hpp"
+
+namespace clvet::opencl::bench {
+
+inline constexpr std::uint64_t kibibyte = 1024;
+inline constexpr std::uint64_t mebibyte = 1024 * kibibyte;
+
+/// llvmpipe ends a work-item's loops after 65,535 turns in all, so kernels stay well below that.
+inline constexpr std::uint32_t most_loop_turns = 32768;
+
+/// The case `bench/NAME`.
+Case benchmark_case(std::string_view name, std::function<void(Device&)> needs = {});
+
+/// Declares the case that reports the measurement NAME.
+void add_benchmark(Registry& registry, std::string_view name,
+                   std::function<Measurement(Device&)> measure,
+                   std::function<void(Device&)> needs = {});
+
+bool is_cpu(const Device& device);
+std::uint32_t compute_units(const Device& device);
+std::optional<NvidiaGpu> nvidia_gpu(const Device& device);
+
+/// `wanted`, or the largest power of two below it of which the device can hold a few.
+std::uint64_t affordable_bytes(const Device& device, std::uint64_t wanted);
+/// A power of two that no cache holds, where the device can afford it.
+std::uint64_t bytes_past_caches(const Device& device);
+
+/// The vector widths that are worth trying for loads and stores of 32-bit words.
+std::vector<std::uint32_t> memory_widths(const Device& device);
+/// The group sizes that are worth trying.
+Knob group_knob(const Device& device);
+/// `wanted`, or the largest power of two below it that a one-dimensional launch can use.
+std::size_t allowed_group(const Device& device, const Kernel& kernel, std::size_t wanted);
+/// Enough work-items to keep every compute unit busy: a multiple of any allowed group.
+std::size_t saturating_items(const Device& device);
+
+}  // namespace clvet::opencl::bench

@@ -1,0 +1,48 @@
+// A queue whose commands are timed on both the device's clock and the host's.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "suites/framework/sampling.hpp"
+#include "suites/opencl/device.hpp"
+
+namespace clvet::opencl::bench {
+
+/// A command's profile, in nanoseconds.
+struct Stamps {
+  cl_ulong queued = 0;
+  cl_ulong submitted = 0;
+  cl_ulong started = 0;
+  cl_ulong ended = 0;
+};
+
+/// Empty when the driver has no profile of the command.
+std::optional<Stamps> stamps_of(const Event& event);
+/// Zero unless `to` is the later one.
+double seconds_between(cl_ulong from, cl_ulong to);
+/// Fails unless the command is done. A wait that ends early would make any device look fast.
+void expect_complete(const Event& event);
+
+class Stopwatch {
+ public:
+  /// Enqueues the command with this index; `done` is the enqueue's last argument.
+  using Enqueue = std::function<void(std::size_t index, Parameter<cl_event*> done)>;
+
+  explicit Stopwatch(Device& device);
+
+  const Queue& queue() const { return queue_; }
+
+  /// Drains the queue, and times `count` commands from the first one's start to the last one's end.
+  Timing time(std::size_t count, const Enqueue& enqueue);
+  Timing time_launches(const Kernel& kernel, const Range& range, std::size_t count = 1);
+  /// Of the last command that was timed.
+  const Event& last_event() const { return last_; }
+
+ private:
+  Queue queue_;
+  Event last_;
+};
+
+}  // namespace clvet::opencl::bench
