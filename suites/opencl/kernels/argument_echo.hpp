@@ -1,0 +1,18 @@
+// Cases whose kernel writes back every scalar of its arguments.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "suites/opencl/kernels/layout.hpp"
+#include "suites/opencl/suite.hpp"
+
+namespace clvet::opencl {
+
+/// Through a pointer the kernel reads the second of two values, which checks the type's size.
+enum class Passing { by_value, global_pointer, constant_pointer };
+
+/// The case `kernels/arguments/VARIANT`. It skips where a type is missing or too large to pass.
+ProgramPart echo_part(const std::string& variant, Passing passing, std::vector<Layout> arguments);
+
+}  // namespace clvet::opencl

@@ -1,0 +1,14 @@
+// Each group fills its local memory from its slice of `mirror`, makes one copy between that and
+// its slice of `memory`, and writes its local memory back. No barrier follows the copy: waiting
+// for its event must be enough.
+kernel void run(global element16* memory, global uchar* mirror, local element16* scratch,
+                uint memory_slice, uint local_bytes, uint width, uint count, uint stride,
+                uint branch) {
+  global element* in_global = (global element*)memory + group() * memory_slice;
+  local element* in_local = (local element*)scratch;
+  volatile global uchar* seen = mirror + group() * local_bytes;
+  for (uint i = item(); i < local_bytes; i += items()) ((local uchar*)scratch)[i] = seen[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  switch (branch) { BRANCHES }
+  for (uint i = item(); i < local_bytes; i += items()) seen[i] = ((local uchar*)scratch)[i];
+}

@@ -1,0 +1,92 @@
+// Launches out of the ordinary. Each kernel adds to its output, so a run too many shows.
+#include "suites/opencl/kernels/batches.hpp"
+#include "suites/opencl/kernels/launches.cl.hpp"
+#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/output.hpp"
+
+namespace clvet::opencl {
+namespace {
+
+constexpr std::string_view spec = R"(OpenCL API, "Executing Kernels")";
+
+void expect_added(const Output<cl_uint>& output, const std::vector<cl_uint>& wanted) {
+  std::vector<cl_uint> added = output.collect();
+  const std::vector<cl_uint> before = output.poison();
+  for (std::size_t i = 0; i < added.size(); ++i) added[i] -= before[i];
+  expect_same_values("what the work-items added to their words", added, wanted);
+}
+
+void task_is_one_work_item(Device& device, const Kernel& kernel) {
+  const Output<cl_uint> output(device, 2);
+  kernel.set_arguments(output);
+  device.api().clEnqueueTask(device.queue(), kernel, 0, nullptr, nullptr);
+  expect_added(output, {111, 0});
+}
+
+void empty_range_runs_nothing(Device& device, const Kernel& kernel) {
+  const Output<cl_uint> output(device, 3);
+  kernel.set_arguments(output);
+  for (const Sizes& global : {Sizes{0}, {3, 0}, {0, 1, 1}, {3, 1, 0}}) {
+    device.queue().launch(kernel, {.global = global});
+  }
+  expect_added(output, {0, 0, 0});
+}
+
+void each_launch_runs_once(Device& device, const Kernel& kernel) {
+  constexpr cl_uint launches = 257;
+  const Output<cl_uint> output(device, 3);
+  kernel.set_arguments(output);
+  for (cl_uint i = 0; i < launches; ++i) device.queue().launch(kernel, {{2}, {1}});
+  expect_added(output, {121 * launches, 121 * launches, 0});
+}
+
+void needs_groups_of_3_by_2(Device& device) {
+  const auto axes = device.query_list<std::size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  require(device.query<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE) >= 6 && axes.size() >= 2 &&
+              axes[0] >= 3 && axes[1] >= 2,
+          "groups of 3x2 work-items");
+}
+
+void runs_in_the_required_group(Device& device, const Kernel& kernel) {
+  std::vector<cl_uint> wanted;
+  for (cl_uint y = 0; y < 4; ++y) {
+    for (cl_uint x = 0; x < 9; ++x) wanted.push_back(3200 + 10 * (x % 3) + y % 2);
+  }
+  const Output<cl_uint> output(device, wanted.size());
+  kernel.set_arguments(output);
+  device.queue().launch(kernel, {.global = {9, 4}, .local = {3, 2}});
+  expect_added(output, wanted);
+}
+
+void kernel_is_a_function_too(Device& device, const Kernel& kernel) {
+  const Output<cl_uint> output(device, 4);
+  kernel.set_arguments(output);
+  device.queue().launch(kernel, {.global = {3}});
+  expect_added(output, {5, 6, 7, 0});
+}
+
+void needs_empty_ranges(Device& device) { device.require_version({2, 1}); }
+
+void declare(Registry& registry) {
+  constexpr std::string_view qualifiers = R"(OpenCL C, "Function Qualifiers")";
+  registry.add(section_batch(
+      std::string(embedded::launches_cl),
+      {
+          {{"kernels/launch/task", spec}, "count_runs", task_is_one_work_item},
+          {{"kernels/launch/repeated", spec}, "count_runs", each_launch_runs_once},
+          {{"kernels/launch/empty-range", spec, Level::standard, needs_empty_ranges},
+           "count_runs",
+           empty_range_runs_nothing},
+          {{"kernels/launch/required-group", qualifiers, Level::standard, needs_groups_of_3_by_2},
+           "required_group",
+           runs_in_the_required_group},
+          {{"kernels/launch/kernel-calls-kernel", qualifiers},
+           "calls_kernel",
+           kernel_is_a_function_too},
+      }));
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl

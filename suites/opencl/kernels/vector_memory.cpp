@@ -1,0 +1,122 @@
+// vloadn and vstoren: every type, width and address space, at every alignment of an element.
+#include <algorithm>
+
+#include "suites/opencl/kernels/batches.hpp"
+#include "suites/opencl/kernels/elements.hpp"
+#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/kernels/vector_memory.cl.hpp"
+#include "suites/opencl/language.hpp"
+
+namespace clvet::opencl {
+namespace {
+
+// As in vector_memory.cl. There is a work-item for each pair of a skew and an offset.
+constexpr std::size_t slice = 64;
+constexpr std::size_t skews = 16;
+constexpr std::size_t offsets = 3;
+constexpr std::size_t items = skews * offsets;
+constexpr auto widths = std::span(vector_widths).subspan<1>();
+
+/// A pointer whose address space the compiler cannot infer.
+constexpr std::string_view generic_pointer =
+    "element* in_generic = in_private;\n"
+    "if (item < 32) in_generic = in_local;\n"
+    "if (item < 16) in_generic = in_global;\n";
+
+struct Access {
+  bool stores;
+  std::string_view space;
+
+  std::string_view function() const { return stores ? "vstore" : "vload"; }
+  bool is_generic() const { return space == "generic"; }
+};
+
+/// Vectors are made and taken apart by component, so that no load is judged by a store.
+std::string statement(Access access, const ScalarType& type, std::size_t width) {
+  const std::string vector = type.vector_name(width);
+  const std::string place = fmt::format("offset, in_{} + skew", access.space);
+  std::string parts;
+  for (std::size_t i = 0; i < width; ++i) {
+    parts += access.stores ? fmt::format("{}fresh[{}]", i == 0 ? "" : ", ", i)
+                           : fmt::format(" in_global[{}] = loaded{};", i, component(width, i));
+  }
+  return access.stores ? fmt::format("vstore{}(({})({}), {});", width, vector, parts, place)
+                       : fmt::format("{} loaded = vload{}({});{}", vector, width, place, parts);
+}
+
+std::string statements(Access access, const ScalarType& type) {
+  std::string code(access.is_generic() ? generic_pointer : "");
+  for (const std::size_t width : widths) {
+    code += fmt::format("if (width == {}) {{ {} }}\n", width, statement(access, type, width));
+  }
+  if (access.stores && access.space != "global") code += fmt::format("SHOW(in_{})", access.space);
+  return code;
+}
+
+Bits wanted_slices(Access access, const Bits& source, std::size_t width) {
+  Bits slices(items * slice);
+  for (std::size_t item = 0; item < items; ++item) {
+    std::uint64_t* own = &slices[item * slice];
+    const std::size_t address = item % skews + item % offsets * width;
+    std::copy_n(source.data(), slice, own);
+    if (access.stores) {
+      std::copy_n(&source[slice + item], width, own + address);
+    } else {
+      std::copy_n(&source[address], width, own);
+    }
+  }
+  return slices;
+}
+
+void moves_vectors(Device& device, const Kernel& kernel, Access access, const ScalarType& type) {
+  const std::size_t slice_bytes = slice * type.size;
+  require_local_bytes(device, kernel, slice_bytes);
+  const Sizes group =
+      fit_group(device, kernel, {4}, spare_local_bytes(device, kernel) / slice_bytes);
+  for (const std::size_t width : widths) {
+    const Bits source = type.seeded(device.random(), slice + items + widths.back());
+    const Buffer values = device.upload(type.pack(source));
+    const Buffer constants = device.upload(type.pack(source));
+    const Elements target(device, type, "work-item", items, slice);
+    kernel.set_arguments(values, constants, target, LocalBytes{group[0] * slice_bytes},
+                         static_cast<cl_uint>(width));
+    device.queue().launch(kernel, {.global = {items}, .local = group});
+    target.expect_same(fmt::format("{}{} at offset item % {} of {} pointer p + item % {}",
+                                   access.function(), width, offsets, access.space, skews),
+                       target.collect(), wanted_slices(access, source, width));
+  }
+}
+
+KernelCase access_case(Access access, const ScalarType& type) {
+  const auto needs = [access, &type](Device& device) {
+    type.require_on(device);
+    if (access.is_generic()) require_language_feature(device, "__opencl_c_generic_address_space");
+  };
+  return {{fmt::format("kernels/{}/{}/{}", access.function(), access.space, type.name),
+           R"(OpenCL C, "Vector Data Load and Store Functions")", Level::standard, needs},
+          statements(access, type),
+          [access, &type](Device& device, const Kernel& kernel) {
+            moves_vectors(device, kernel, access, type);
+          }};
+}
+
+void declare(Registry& registry) {
+  for (const ScalarType& type : scalar_types) {
+    const std::string frame = element_definitions(type).append(embedded::vector_memory_cl);
+    std::vector<KernelCase> named{access_case({false, "constant"}, type)};
+    std::vector<KernelCase> generic;
+    for (const bool stores : {false, true}) {
+      for (const std::string_view space : {"global", "local", "private"}) {
+        named.push_back(access_case({stores, space}, type));
+      }
+      generic.push_back(access_case({stores, "generic"}, type));
+    }
+    registry.add(branch_batch(frame, std::move(named)));
+    registry.add(branch_batch(frame, std::move(generic), Language::modern));
+  }
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl

@@ -1,0 +1,123 @@
+#include "suites/opencl/kernels/work_item_census.hpp"
+
+#include <algorithm>
+
+#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/output.hpp"
+
+namespace clvet::opencl {
+namespace {
+
+struct Number {
+  cl_uint low;
+  cl_uint high;
+  std::uint64_t value() const { return std::uint64_t{high} << 32U | low; }
+};
+
+struct Record {
+  std::array<Number, 3> global_id;
+  std::array<Number, 3> local_size;
+  std::array<Number, 6> answers;
+};
+
+template <typename Numbers>
+std::string list_text(const Numbers& numbers) {
+  std::string text;
+  for (const auto number : numbers) text += fmt::format("{}{}", text.empty() ? "(" : ", ", number);
+  return text.empty() ? "NULL" : text + ")";
+}
+
+std::vector<Record> run(Device& device, const Kernel& kernel, const Range& range, cl_uint first) {
+  const auto count = static_cast<cl_uint>(volume(range.global));
+  require_allocation(device, count * sizeof(Record));
+  const Buffer runs = device.upload(std::array<cl_uint, 1>{0});
+  const Output<Record> records(device, count);
+  kernel.set_arguments(runs, records, count, first);
+  device.queue().launch(kernel, range);
+  expect_equal(fmt::format("with {}, the number of work-items that ran", range_text(range)),
+               device.queue().read<cl_uint>(runs, 1)[0], count);
+  return records.collect();
+}
+
+WorkItem decode(const Record& record, const Range& range) {
+  WorkItem item{range.global.size()};
+  for (std::size_t d = 0; d < item.dimensions; ++d) {
+    const std::uint64_t offset = range.offset.empty() ? 0 : range.offset[d];
+    item.axes[d] = {range.global[d], 1, offset, record.global_id[d].value() - offset};
+  }
+  std::transform(record.answers.begin(), record.answers.end(), item.answers.begin(),
+                 [](Number number) { return number.value(); });
+  return item;
+}
+
+/// Gives the position of the work-item whose every index is zero.
+std::size_t expect_each_once(const std::vector<WorkItem>& items, const Range& range) {
+  std::vector<bool> seen(items.size());
+  std::size_t origin = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    std::size_t place = 0;
+    for (const Axis& axis : items[i].axes) {
+      if (axis.index >= axis.global_size) {
+        fail("with {}, a work-item has the global id {}, outside the range", range_text(range),
+             id_text(items[i]));
+      }
+      place = static_cast<std::size_t>(place * axis.global_size + axis.index);
+    }
+    if (seen[place]) {
+      fail("with {}, two work-items have the global id {}", range_text(range), id_text(items[i]));
+    }
+    seen[place] = true;
+    if (place == 0) origin = i;
+  }
+  return origin;
+}
+
+/// The driver's choice is the size of the first group.
+Sizes chosen_group(const Device& device, const Kernel& kernel, const Range& range,
+                   const Record& origin, bool uniform) {
+  Sizes group;
+  for (std::size_t d = 0; d < range.global.size(); ++d) {
+    const std::uint64_t size = origin.local_size[d].value();
+    expect(size != 0 && size <= range.global[d] && (!uniform || range.global[d] % size == 0),
+           "with {}, get_local_size({}) is {}, which does not divide the range", range_text(range),
+           d, size);
+    group.push_back(static_cast<std::size_t>(size));
+  }
+  expect(fit_group(device, kernel, group) == group,
+         "with {}, the groups are {}, beyond CL_KERNEL_WORK_GROUP_SIZE or "
+         "CL_DEVICE_MAX_WORK_ITEM_SIZES",
+         range_text(range), shape_text(group));
+  return group;
+}
+
+}  // namespace
+
+std::vector<WorkItem> take_census(Device& device, const Kernel& kernel, const Range& range,
+                                  cl_uint first, bool uniform) {
+  const std::vector<Record> records = run(device, kernel, range, first);
+  std::vector<WorkItem> items;
+  items.reserve(records.size());
+  for (const Record& record : records) items.push_back(decode(record, range));
+  const Record& origin = records[expect_each_once(items, range)];
+  const Sizes group =
+      range.local.empty() ? chosen_group(device, kernel, range, origin, uniform) : range.local;
+  for (WorkItem& item : items) {
+    for (std::size_t d = 0; d < group.size(); ++d) item.axes[d].group_size = group[d];
+  }
+  return items;
+}
+
+std::string range_text(const Range& range) {
+  return fmt::format("global size {}, local size {} and offset {}", list_text(range.global),
+                     list_text(range.local), list_text(range.offset));
+}
+
+std::string id_text(const WorkItem& item) {
+  std::vector<std::uint64_t> ids;
+  for (std::size_t d = 0; d < item.dimensions; ++d) {
+    ids.push_back(item.axes[d].offset + item.axes[d].index);
+  }
+  return list_text(ids);
+}
+
+}  // namespace clvet::opencl
