@@ -1,0 +1,153 @@
+// Profiling stamps: their order, when they exist, and the rate of their clock.
+#include <chrono>
+#include <thread>
+
+#include "suites/opencl/events/profile.hpp"
+#include "suites/opencl/events/staged_command.hpp"
+#include "suites/opencl/status.hpp"
+
+namespace clvet::opencl::events {
+namespace {
+
+StagedCommand profiled_copy(Device& device) {
+  return {device, kind_named("copy-buffer"), CL_QUEUE_PROFILING_ENABLE};
+}
+
+void expect_in_order(const Event& event, const Stamp& earlier, const Stamp& later) {
+  const cl_ulong first = read_stamp(event, earlier);
+  const cl_ulong second = read_stamp(event, later);
+  expect(first <= second, "{} is {}, which is before {}, {}", later.name, second, earlier.name,
+         first);
+}
+
+void has_ordered_stamps(Device& device, const CommandKind& kind) {
+  StagedCommand command(device, kind, CL_QUEUE_PROFILING_ENABLE);
+  const Profile run = profile([&] { return command.enqueue(); });
+  for (std::size_t i = 1; i < stamps.size(); ++i) {
+    expect_in_order(run.event, stamps.at(i - 1), stamps.at(i));
+  }
+  expect_within_wait(device, run, queued);
+  const cl_ulong ended = read_stamp(run.event, end);
+  command.expect_done();
+  expect_equal("END, when it is asked for again,", read_stamp(run.event, end), ended);
+}
+
+void completes_after_its_end(Device& device) {
+  StagedCommand command(device, kind_named("kernel"), CL_QUEUE_PROFILING_ENABLE);
+  const Profile run = profile([&] { return command.enqueue(); });
+  const Stamp complete{"COMPLETE", CL_PROFILING_COMMAND_COMPLETE};
+  expect_in_order(run.event, end, complete);
+  const double late = run.between(end, complete);
+  expect(late <= run.waited() + tolerance(device, run.waited()),
+         "the host waited only {} for the kernel, but COMPLETE - END is {}",
+         time_text(run.waited()), time_text(late));
+}
+
+template <bool SameQueue>
+void starts_after_its_prerequisite(Device& device) {
+  StagedCommand command = profiled_copy(device);
+  const Queue& queue = SameQueue ? command.queue() : command.other_queue();
+  const Event before = command.enqueue_prerequisite(queue, {});
+  device.api().clFlush(queue);
+  const Event done = command.enqueue(SameQueue ? WaitList() : WaitList{before});
+  wait_for(done);
+  wait_for(before);
+  const double gap = elapsed(read_stamp(before, end), read_stamp(done, start));
+  expect(gap >= -timer_resolution(device), "START is {} before the END of the command before it",
+         time_text(-gap));
+}
+
+/// Time spent waiting for an event lies between QUEUED and START, and is no part of the duration.
+void leaves_out_waiting_time(Device& device) {
+  StagedCommand command = profiled_copy(device);
+  Gate gate(device);
+  Event done = command.enqueue({gate.get()});
+  const double enqueued = host_time();
+  double opened = 0;
+  gate.open_during([&] { wait_for(done); }, [&] { opened = host_time(); });
+  const Profile run{std::move(done), opened, host_time()};
+  expect_within_wait(device, run, start);
+  const double held = opened - enqueued;
+  expect(run.between(queued, start) >= held - tolerance(device, held),
+         "a user event held the command for {}, but START - QUEUED is {}", time_text(held),
+         time_text(run.between(queued, start)));
+}
+
+/// Each stamp is taken while the host waits for its command, which bounds the time between two
+/// commands' stamps on both sides, whatever the load.
+void keeps_the_hosts_pace(Device& device, const Stamp& stamp, std::chrono::milliseconds pause) {
+  StagedCommand command = profiled_copy(device);
+  wait_for(command.enqueue());
+  const Profile first = profile([&] { return command.enqueue(); });
+  std::this_thread::sleep_for(pause);
+  const Profile second = profile([&] { return command.enqueue(); });
+  const double least = second.before - first.after;
+  const double most = second.after - first.before;
+  const double got = elapsed(read_stamp(first.event, stamp), read_stamp(second.event, stamp));
+  expect(got >= least - tolerance(device, least) && got <= most + tolerance(device, most),
+         "two commands were {} to {} apart by the host's clock, but their {} stamps are {} apart",
+         time_text(least), time_text(most), stamp.name, time_text(got));
+}
+
+void expect_no_stamps(const Event& event, std::string_view which) {
+  for (const Stamp& stamp : stamps) {
+    cl_ulong value = 0;
+    const cl_int status = event.api().clGetEventProfilingInfo.status(
+        event, stamp.query, sizeof value, out(value), nullptr);
+    expect_equal(fmt::format("the result of asking for {} of {}", stamp.name, which),
+                 status_text(status), status_text(CL_PROFILING_INFO_NOT_AVAILABLE));
+  }
+}
+
+void has_none_unless_enabled(Device& device) {
+  StagedCommand command(device, kind_named("copy-buffer"));
+  expect_no_stamps(profile([&] { return command.enqueue(); }).event, "a queue without profiling");
+}
+
+void has_none_until_complete(Device& device) {
+  StagedCommand command = profiled_copy(device);
+  const Gate gate(device);
+  expect_no_stamps(command.enqueue({gate.get()}), "a command that has not run");
+}
+
+void has_none_for_a_user_event(Device& device) {
+  Gate gate(device);
+  gate.open();
+  expect_no_stamps(gate.event(), "a user event");
+}
+
+void declare(Registry& registry) {
+  using namespace std::chrono_literals;
+  const auto named = [](std::string_view name) {
+    return Case{fmt::format("events/profiling/{}", name), profiling_spec};
+  };
+  for (const CommandKind& kind : command_kinds()) {
+    Case declared = named(fmt::format("stamps/{}", kind.name));
+    declared.needs = [&kind](Device& device) { kind.require_on(device); };
+    registry.add(declared, [&kind](Device& device) { has_ordered_stamps(device, kind); });
+  }
+  for (const Stamp& stamp : stamps) {
+    registry.add(named(fmt::format("clock-rate/{}", stamp.name)),
+                 [&stamp](Device& device) { keeps_the_hosts_pace(device, stamp, 60ms); });
+  }
+  // A counter of 32 bits wraps in 4.3 s.
+  registry.add({"events/profiling/clock-rate/over-32-bits", profiling_spec, Level::full},
+               [](Device& device) { keeps_the_hosts_pace(device, end, 4500ms); });
+  registry.add({"events/profiling/complete", profiling_spec, Level::standard,
+                [](Device& device) {
+                  device.require_version({2, 0});
+                  device.require_compiler();
+                }},
+               completes_after_its_end);
+  registry.add(named("sequence/same-queue"), starts_after_its_prerequisite<true>);
+  registry.add(named("sequence/other-queue"), starts_after_its_prerequisite<false>);
+  registry.add(named("waiting-time"), leaves_out_waiting_time);
+  registry.add(named("unavailable/not-enabled"), has_none_unless_enabled);
+  registry.add(named("unavailable/incomplete"), has_none_until_complete);
+  registry.add(named("unavailable/user-event"), has_none_for_a_user_event);
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::events
