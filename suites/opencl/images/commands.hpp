@@ -1,0 +1,28 @@
+// Each command on a box of an image, with the checks of what it did and of what it left alone.
+#pragma once
+
+#include "suites/opencl/images/image.hpp"
+
+namespace clvet::opencl::images {
+
+/// With and without padding in the host's memory.
+void check_read(Image& image, const Box& box);
+void check_write(Image& image, const Box& box);
+
+void check_map_for_reading(Image& image, const Box& box);
+void check_map_for_writing(Image& image, const Box& box);
+
+void check_fill(Image& image, const Box& box);
+
+/// To a larger image of the same type, and back from another place in it.
+void check_copy(Image& image, const Box& box);
+void check_copy_to_buffer(Image& image, const Box& box);
+void check_copy_from_buffer(Image& image, const Box& box);
+
+/// By a kernel, without a sampler.
+void check_kernel_read(Image& image, const Box& box);
+
+/// All of the above but the kernel, as far as the device's version has them.
+void check_every_command(Image& image, const Box& box);
+
+}  // namespace clvet::opencl::images

@@ -1,0 +1,154 @@
+// Copies within an image, between images of any two types, and to and from buffers.
+#include <algorithm>
+
+#include "suites/opencl/images/commands.hpp"
+#include "suites/opencl/images/operation.hpp"
+#include "suites/opencl/status.hpp"
+
+namespace clvet::opencl::images {
+namespace {
+
+constexpr std::string_view image_spec =
+    R"(OpenCL API, "Reading, Writing and Copying Image Objects")";
+constexpr std::string_view buffer_spec =
+    R"(OpenCL API, "Copying Between Image and Buffer Objects")";
+
+void copy(const Image& source, const Box& from, Image& target, const Point& to) {
+  const Queue& queue = source.device().queue();
+  const std::string command = fmt::format("clEnqueueCopyImage of {} in {} to {}", box_text(from),
+                                          source.text(), point_text(to));
+  const cl_int status =
+      queue.api().clEnqueueCopyImage.status(queue, source.get(), target.get(), in(from.origin),
+                                            in(to), in(from.region), 0, nullptr, nullptr);
+  expect(status == CL_SUCCESS, "{} in {} returned {}", command,
+         &source == &target ? "itself" : target.text(), status_text(status));
+  const Box written{to, from.region};
+  target.update_model(written, source.model(from));
+  target.expect_model(command, written);
+}
+
+/// Moves the first third of each axis to the last.
+void copies_within_an_image(Device& device, const Subject& subject) {
+  Image image(device, subject, odd_extent(device.random(), subject.type));
+  Box from = whole(image.extent());
+  Point to{};
+  for (std::size_t axis = 0; axis < image.type().axes(); ++axis) {
+    from.region[axis] = (image.extent()[axis] + 1) / 3;
+    to[axis] = image.extent()[axis] - from.region[axis];
+  }
+  copy(image, from, image, to);
+}
+
+void copies_within_a_type(Device& device, const Subject& subject) {
+  for (const Extent& extent : varied_extents(device.random(), subject.type)) {
+    Image source(device, subject, extent);
+    Image twin(device, subject, extent);
+    for (const Box& box : varied_boxes(device.random(), extent))
+      copy(source, box, twin, box.origin);
+    check_copy(source, inner_box(device.random(), extent));
+  }
+}
+
+/// An image of another type takes a region that is one pixel thick on the axes that the two do not
+/// share: a row or a layer of a 1D array, or a slice or a layer of a 2D array.
+void copies_across_types(Device& device, const Subject& subject, const ImageType& target_type) {
+  const Image source(device, subject, odd_extent(device.random(), subject.type));
+  Image target(device, subject_for(device, target_type, subject.format, Use::host),
+               odd_extent(device.random(), target_type));
+  Box from = inner_box(device.random(), source.extent());
+  const bool both_have_depth = subject.type.axes() == 3 && target_type.axes() == 3;
+  const std::size_t shared_axes =
+      both_have_depth ? 3 : std::min(subject.type.dimensions, target_type.dimensions);
+  Point to{};
+  for (std::size_t axis = 0; axis < to.size(); ++axis) {
+    from.region[axis] =
+        axis < shared_axes ? std::min(from.region[axis], target.extent()[axis] - 1) : 1;
+    to[axis] = target.extent()[axis] - from.region[axis];
+  }
+  copy(source, from, target, to);
+  source.expect_model("clEnqueueCopyImage from it", Box{});
+}
+
+/// A box's pixels in a buffer, between seeded bytes.
+struct BufferedBox {
+  BufferedBox(const Image& image, const Box& box)
+      : offset(static_cast<std::size_t>(image.device().random().below(8)) * image.pixel_size()),
+        size(volume(box.region) * image.pixel_size()),
+        bytes(image.device().random().bytes(offset + size + 256)),
+        arguments(fmt::format("of {} with buffer offset {}", box_text(box), offset)) {}
+
+  std::span<std::uint8_t> pixels_in(Bytes& all) const {
+    return std::span(all).subspan(offset, size);
+  }
+
+  std::size_t offset;
+  std::size_t size;
+  Bytes bytes;
+  std::string arguments;
+};
+
+void declare_copies_to(Registry& registry, const ImageType& target) {
+  declare_cases(
+      registry,
+      {.group = "copy",
+       .spec = image_spec,
+       .body = [&target](Device& device,
+                         const Subject& subject) { copies_across_types(device, subject, target); },
+       .applies =
+           [&target](const ImageType& type, const Format& format) {
+             return type.id != target.id && format.exists_for(target);
+           },
+       .needs = [&target](
+                    Device& device, const ImageType&,
+                    const Format& format) { require_listed(device, target, format, Use::host); },
+       .type_suffix = fmt::format("-to-{}", target.name)});
+}
+
+void declare(Registry& registry) {
+  declare_cases(registry, {"copy", image_spec, copies_within_a_type});
+  declare_cases(registry, {"copy-within", image_spec, copies_within_an_image});
+  for (const ImageType& target : image_types) declare_copies_to(registry, target);
+  declare_cases(registry, {"copy-to-buffer", buffer_spec, on_varied_boxes(check_copy_to_buffer)});
+  declare_cases(registry,
+                {"copy-from-buffer", buffer_spec, on_varied_boxes(check_copy_from_buffer)});
+}
+
+const Registration registration(declare);
+
+}  // namespace
+
+void check_copy(Image& image, const Box& box) {
+  const Extent& region = box.region;
+  Image other(image.device(), image.subject(),
+              fitted(image.type(), {region[0] + 7, region[1] + 4, region[2] + 2}));
+  const Point origin{6, image.type().axes() > 1 ? 3U : 0U, image.type().axes() > 2 ? 2U : 0U};
+  copy(image, box, other, origin);
+  copy(other, whole(region), image, box.origin);
+}
+
+void check_copy_to_buffer(Image& image, const Box& box) {
+  const Queue& queue = image.device().queue();
+  BufferedBox target(image, box);
+  const Buffer buffer = image.device().upload(target.bytes);
+  queue.api().clEnqueueCopyImageToBuffer(queue, image.get(), buffer, in(box.origin), in(box.region),
+                                         target.offset, 0, nullptr, nullptr);
+  Bytes got = queue.read(buffer, target.bytes.size());
+  const std::string command = "clEnqueueCopyImageToBuffer " + target.arguments;
+  image.expect_pixels(command, box, target.pixels_in(got));
+  std::ranges::copy(target.pixels_in(got), target.pixels_in(target.bytes).begin());
+  expect_same_bytes("the buffer around the pixels of " + command, got, target.bytes);
+}
+
+void check_copy_from_buffer(Image& image, const Box& box) {
+  const Queue& queue = image.device().queue();
+  BufferedBox source(image, box);
+  const Bytes pixels = stable_pixels(image.device().random(), image.format(), volume(box.region));
+  std::ranges::copy(pixels, source.pixels_in(source.bytes).begin());
+  const Buffer buffer = image.device().upload(source.bytes);
+  queue.api().clEnqueueCopyBufferToImage(queue, buffer, image.get(), source.offset, in(box.origin),
+                                         in(box.region), 0, nullptr, nullptr);
+  image.update_model(box, pixels);
+  image.expect_model("clEnqueueCopyBufferToImage " + source.arguments, box);
+}
+
+}  // namespace clvet::opencl::images

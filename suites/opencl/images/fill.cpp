@@ -1,0 +1,57 @@
+// Fills, which convert their colour as a kernel's write does.
+#include "suites/opencl/images/commands.hpp"
+#include "suites/opencl/images/operation.hpp"
+
+namespace clvet::opencl::images {
+namespace {
+
+constexpr std::string_view spec = R"(OpenCL API, "Filling Image Objects")";
+
+/// Enqueues the fill, and adds its pixels to `painted`.
+void fill(const Image& image, const Box& box, const Colour& colour, std::vector<Painted>& painted) {
+  const Queue& queue = image.device().queue();
+  const ColourBits bits = bits_of(image.format(), colour);
+  queue.api().clEnqueueFillImage(queue, image.get(), in(bits), in(box.origin), in(box.region), 0,
+                                 nullptr, nullptr);
+  for (std::size_t i = 0; i < volume(box.region); ++i) {
+    painted.push_back({point_in(box, i), colour});
+  }
+}
+
+void fill_pixels(Device& device, const Subject& subject, const std::vector<Colour>& colours) {
+  Image image(device, subject, odd_extent(device.random(), subject.type));
+  std::vector<Painted> painted;
+  for (const Colour& colour : colours) {
+    fill(image, {point_in(image.extent(), painted.size()), {1, 1, 1}}, colour, painted);
+  }
+  image.expect_painted("clEnqueueFillImage of single pixels", painted);
+}
+
+void rounds_and_saturates(Device& device, const Subject& subject) {
+  fill_pixels(device, subject, converted_colours(device.random(), subject.format));
+}
+
+void converts_extreme_colours(Device& device, const Subject& subject) {
+  fill_pixels(device, subject, extreme_colours(subject.format));
+}
+
+void declare(Registry& registry) {
+  const auto add = [&registry](std::string_view group, const Body& body) {
+    declare_cases(registry, {.group = group, .spec = spec, .body = body, .since = {1, 2}});
+  };
+  add("fill", on_varied_boxes(check_fill));
+  add("fill-rounding", rounds_and_saturates);
+  add("fill-extremes", converts_extreme_colours);
+}
+
+const Registration registration(declare);
+
+}  // namespace
+
+void check_fill(Image& image, const Box& box) {
+  std::vector<Painted> painted;
+  fill(image, box, ordinary_colours(image.device().random(), image.format(), 1).front(), painted);
+  image.expect_painted("clEnqueueFillImage of " + box_text(box), painted);
+}
+
+}  // namespace clvet::opencl::images

@@ -1,0 +1,190 @@
+#include "suites/opencl/images/image.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "suites/opencl/status.hpp"
+
+namespace clvet::opencl::images {
+namespace {
+
+using reference::Channel;
+
+constexpr cl_mem_flags takes_pointer = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+bool same_channels(const Format& format, const std::uint8_t* a, const std::uint8_t* b) {
+  return std::ranges::all_of(format.layout.channels, [&](const Channel& channel) {
+    return channel.load(a) == channel.load(b);
+  });
+}
+
+/// Says what is wrong with a pixel that a colour was converted into, if anything is.
+std::optional<std::string> misconversion(const Format& format, const Painted& painted,
+                                         const std::uint8_t* pixel) {
+  for (const Channel& channel : format.layout.channels) {
+    const auto allowed = allowed_write(channel, painted.colour[channel.first_component()]);
+    if (allowed.holds(channel.number(channel.load(pixel)))) continue;
+    return fmt::format("colour {} at {} is stored as {}, but {} must be {}",
+                       colour_text(painted.colour), point_text(painted.place),
+                       pixel_text(format, pixel), channel.role, allowed_text(allowed));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Attempt<cl_mem> try_create(Device& device, const ImageType& type, const cl_image_format& format,
+                           cl_mem_flags flags, const Extent& extent, const Pitches& pitches,
+                           Parameter<void*> host, cl_mem buffer) {
+  const Api& api = device.api();
+  const auto [width, height, depth] = extent;
+  if (device.version() >= Version{1, 2}) {
+    cl_image_desc description{type.id,
+                              width,
+                              type.dimensions > 1 ? height : 0,
+                              type.dimensions > 2 ? depth : 0,
+                              type.arrayed ? extent[type.dimensions] : 0,
+                              pitches.row,
+                              pitches.slice};
+    description.buffer = buffer;
+    return api.clCreateImage.attempt(device.context(), flags, in(format), in(description), host);
+  }
+  if (type.dimensions == 2) {
+    return api.clCreateImage2D.attempt(device.context(), flags, in(format), width, height,
+                                       pitches.row, host);
+  }
+  return api.clCreateImage3D.attempt(device.context(), flags, in(format), width, height, depth,
+                                     pitches.row, pitches.slice, host);
+}
+
+Image::Image(Device& device, const Subject& subject, const Extent& extent, const Storage& storage,
+             Bytes pixels)
+    : device_(device),
+      subject_(subject),
+      extent_(extent),
+      storage_(storage),
+      tight_(type(), pixel_size(), extent),
+      strides_(type(), pixel_size(), extent, storage.pitches),
+      model_(std::move(pixels)) {
+  if (model_.empty()) model_ = stable_pixels(device.random(), format(), volume(extent));
+  if ((storage.host_flags & takes_pointer) == 0) {
+    create();
+    device.api().clEnqueueWriteImage(device.queue(), memory_, CL_TRUE, in(Point{}), in(extent), 0,
+                                     0, in(model_), 0, nullptr, nullptr);
+    return;
+  }
+  host_.emplace(device.random(), strides_.size());
+  strides_.scatter(model_, host_->bytes().data(), whole(extent));
+  host_is_idle_.emplace(device.queue());
+  create();
+  // The memory is the caller's again, so a driver that copies it late copies the wrong pixels.
+  if ((storage.host_flags & CL_MEM_COPY_HOST_PTR) != 0) device.random().fill(host_->bytes());
+}
+
+void Image::create() {
+  Parameter<void*> host = nullptr;
+  if (host_) host = shared(host_->bytes());
+  cl_mem_flags own_flags = flags();
+  if (storage_.on_buffer || type().is_buffer()) {
+    buffer_ = device_.make_buffer(flags(), strides_.size(), std::exchange(host, nullptr));
+    own_flags &= ~storage_.host_flags;
+  }
+  const auto [made, status] =
+      try_create(device_, type(), format().id, own_flags, extent_, storage_.pitches, host, buffer_);
+  expect(status == CL_SUCCESS && made != nullptr,
+         "the format is listed, but creating {} gives {} with {}", text(),
+         static_cast<const void*>(made), status_text(status));
+  memory_ = Buffer(device_.api(), made);
+}
+
+cl_mem_flags Image::flags() const {
+  // CL_MEM_KERNEL_READ_AND_WRITE is for the query of formats alone.
+  const bool both = subject_.access == CL_MEM_KERNEL_READ_AND_WRITE;
+  return (both ? CL_MEM_READ_WRITE : subject_.access) | storage_.host_flags;
+}
+
+const std::uint8_t* Image::host_memory() const {
+  return (storage_.host_flags & CL_MEM_USE_HOST_PTR) != 0 ? host_->bytes().data() : nullptr;
+}
+
+std::string Image::text() const {
+  std::string words =
+      fmt::format("a {} {}", extent_text(extent_), access_name(flags() & ~storage_.host_flags));
+  if ((flags() & CL_MEM_USE_HOST_PTR) != 0) words += "|CL_MEM_USE_HOST_PTR";
+  if ((flags() & CL_MEM_COPY_HOST_PTR) != 0) words += "|CL_MEM_COPY_HOST_PTR";
+  if ((flags() & CL_MEM_ALLOC_HOST_PTR) != 0) words += "|CL_MEM_ALLOC_HOST_PTR";
+  words += fmt::format(" {} image", type().name);
+  if (storage_.pitches.row != 0 || storage_.pitches.slice != 0) {
+    words += " with " + pitches_text(storage_.pitches);
+  }
+  return words;
+}
+
+void Image::update_model(const Box& box, std::span<const std::uint8_t> pixels) {
+  tight_.scatter(pixels, model_.data(), box);
+}
+
+Bytes Image::download() const {
+  // Every byte starts wrong. The room after them is a guard band.
+  constexpr std::size_t band_size = 256;
+  const Bytes band = device_.random().bytes(band_size);
+  Bytes pixels = model_;
+  for (std::uint8_t& byte : pixels) byte ^= 0x5aU;
+  pixels.insert(pixels.end(), band.begin(), band.end());
+  device_.api().clEnqueueReadImage(device_.queue(), memory_, CL_TRUE, in(Point{}), in(extent_), 0,
+                                   0, out(pixels), 0, nullptr, nullptr);
+  expect_same_bytes("the guard band after clEnqueueReadImage's pixels",
+                    std::span(pixels).last(band_size), band);
+  if (host_) host_->expect_bands_intact("the image's host memory");
+  pixels.resize(model_.size());
+  return pixels;
+}
+
+void Image::compare(std::string_view when, const Box& box, std::span<const std::uint8_t> pixels,
+                    const Box& written) const {
+  const Bytes wanted = model(box);
+  if (std::ranges::equal(pixels, wanted)) return;
+  std::size_t wrong = 0;
+  std::size_t first = 0;
+  for (std::size_t at = 0; at < wanted.size(); at += pixel_size()) {
+    if (!same_channels(format(), &pixels[at], &wanted[at]) && wrong++ == 0) first = at;
+  }
+  if (wrong == 0) return;
+  const Point place = point_in(box, first / pixel_size());
+  fail("{}, on {}: {} of {} pixels are wrong; {}{} is {}, not {}", when, text(), wrong,
+       volume(box.region), point_text(place),
+       contains(written, place) ? "" : ", which had to stay untouched,",
+       pixel_text(format(), &pixels[first]), pixel_text(format(), &wanted[first]));
+}
+
+void Image::expect_pixels(std::string_view command, const Box& box,
+                          std::span<const std::uint8_t> pixels) const {
+  compare(command, box, pixels, box);
+}
+
+void Image::expect_model(std::string_view command, const Box& written) const {
+  compare(fmt::format("read back after {}", command), whole(extent_), download(), written);
+}
+
+void Image::expect_painted(std::string_view command, std::span<const Painted> painted) {
+  const Bytes pixels = download();
+  std::size_t wrong = 0;
+  std::string first;
+  for (const Painted& one : painted) {
+    const std::size_t at = tight_.offset(one.place);
+    const auto fault = misconversion(format(), one, &pixels[at]);
+    if (fault && wrong++ == 0) first = *fault;
+    std::copy_n(&pixels[at], pixel_size(), &model_[at]);
+  }
+  expect(wrong == 0, "{}, on {}: {} of {} pixels are wrong; {}", command, text(), wrong,
+         painted.size(), first);
+  compare(fmt::format("read back after {}", command), whole(extent_), pixels, Box{});
+}
+
+Storage padded_storage(Random& random, const Subject& subject, const Extent& extent,
+                       cl_mem_flags host_flags) {
+  if (subject.type.is_buffer()) return {host_flags};
+  return {host_flags, padded_pitches(random, subject.type, subject.format.layout.size, extent)};
+}
+
+}  // namespace clvet::opencl::images

@@ -1,0 +1,115 @@
+// An image on the device, with a model on the host of what it must hold.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "suites/framework/guarded_bytes.hpp"
+#include "suites/opencl/images/geometry.hpp"
+#include "suites/opencl/images/pixels.hpp"
+
+namespace clvet::opencl::images {
+
+/// What a case is about.
+struct Subject {
+  const ImageType& type;
+  const Format& format;
+  /// One of the access flags that the device lists the format for.
+  cl_mem_flags access;
+};
+
+/// How an image is made.
+struct Storage {
+  /// Any of CL_MEM_{USE,COPY,ALLOC}_HOST_PTR.
+  cl_mem_flags host_flags = 0;
+  /// Of the host's memory or of the buffer.
+  Pitches pitches;
+  /// A 1D buffer image always is.
+  bool on_buffer = false;
+};
+
+/// Calls whichever function the device's version has for the type.
+Attempt<cl_mem> try_create(Device& device, const ImageType& type, const cl_image_format& format,
+                           cl_mem_flags flags, const Extent& extent, const Pitches& pitches = {},
+                           Parameter<void*> host = nullptr, cl_mem buffer = nullptr);
+
+template <typename T>
+T image_info(const Device& device, cl_mem image, cl_image_info name) {
+  return query<T>(device.api().clGetImageInfo, image, name);
+}
+
+/// A colour that a command converted into the pixel at a place.
+struct Painted {
+  Point place;
+  Colour colour;
+};
+
+class Image {
+ public:
+  /// It starts with `pixels`, or else with stable ones.
+  Image(Device& device, const Subject& subject, const Extent& extent, const Storage& storage = {},
+        Bytes pixels = {});
+
+  /// Lets it be a kernel's argument.
+  cl_mem get() const { return memory_; }
+  Device& device() const { return device_; }
+  const Subject& subject() const { return subject_; }
+  const ImageType& type() const { return subject_.type; }
+  const Format& format() const { return subject_.format; }
+  std::size_t pixel_size() const { return format().layout.size; }
+  const Extent& extent() const { return extent_; }
+  const Storage& storage() const { return storage_; }
+  /// The flags that it was created with, and that its buffer was.
+  cl_mem_flags flags() const;
+  /// Null unless the image was made from one.
+  cl_mem buffer() const { return buffer_; }
+  /// Null unless the image uses the host's memory.
+  const std::uint8_t* host_memory() const;
+  /// Of the host's memory or of the buffer.
+  const Strides& strides() const { return strides_; }
+  /// Such as `a 13x7x1 CL_MEM_READ_ONLY 2d image`.
+  std::string text() const;
+
+  /// What the image must hold, without padding.
+  const Bytes& model() const { return model_; }
+  Bytes model(const Box& box) const { return tight_.gather(model_.data(), box); }
+  const std::uint8_t* model(const Point& place) const { return &model_[tight_.offset(place)]; }
+  /// Notes that a command has put these pixels in the box.
+  void update_model(const Box& box, std::span<const std::uint8_t> pixels);
+
+  /// Fails unless `pixels`, which `command` gave for the box, are the model's.
+  void expect_pixels(std::string_view command, const Box& box,
+                     std::span<const std::uint8_t> pixels) const;
+  /// Reads the whole image, and fails unless it is like the model after `command` wrote the box.
+  void expect_model(std::string_view command, const Box& written) const;
+  /// The same after a command that converts colours. The model takes on the driver's rounding.
+  void expect_painted(std::string_view command, std::span<const Painted> painted);
+
+ private:
+  void create();
+  Bytes download() const;
+  void compare(std::string_view when, const Box& box, std::span<const std::uint8_t> pixels,
+               const Box& written) const;
+
+  Device& device_;
+  Subject subject_;
+  Extent extent_;
+  Storage storage_;
+  Strides tight_;
+  Strides strides_;
+  Bytes model_;
+  std::optional<GuardedBytes> host_;
+  Buffer buffer_;
+  Buffer memory_;
+  std::optional<FinishOnExit> host_is_idle_;
+};
+
+/// Host memory with padded pitches, taken as these flags say.
+Storage padded_storage(Random& random, const Subject& subject, const Extent& extent,
+                       cl_mem_flags host_flags);
+
+}  // namespace clvet::opencl::images

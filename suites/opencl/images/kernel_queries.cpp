@@ -1,0 +1,79 @@
+// What a kernel learns of its image argument.
+#include <set>
+
+#include "suites/opencl/images/describe.cl.hpp"
+#include "suites/opencl/images/image_kernel.hpp"
+#include "suites/opencl/output.hpp"
+
+namespace clvet::opencl::images {
+namespace {
+
+/// OpenCL C that gives the API's constant for each of the language's. The two need not be equal,
+/// and a compiler has only those of its own version.
+std::string translation(std::string_view function, std::string_view Format::*name,
+                        cl_uint cl_image_format::*id) {
+  std::string source = fmt::format("int NAME({})(int value) {{\n", function);
+  std::set<cl_uint> seen;
+  for (const Format& format : all_formats()) {
+    if (!seen.insert(format.id.*id).second) continue;
+    source += fmt::format("#ifdef CLK{0}\n  if (value == CLK{0}) return {1};\n#endif\n",
+                          (format.*name).substr(2), format.id.*id);
+  }
+  return source + "  return value;\n}\n";
+}
+
+std::string source_for(const ImageType& type) {
+  static const std::string translations =
+      translation("order_of", &Format::order_name, &cl_image_format::image_channel_order) +
+      translation("type_of", &Format::type_name, &cl_image_format::image_channel_data_type);
+  return fmt::format("#define DIMENSIONS {}\n#define ARRAYED {:d}\n{}{}", type.dimensions,
+                     type.arrayed, translations, embedded::describe_cl);
+}
+
+struct Answer {
+  std::string_view function;
+  std::size_t value;
+};
+
+/// The sizes, in the order that the kernel asks for them.
+std::vector<Answer> sizes_of(const Image& image) {
+  const auto [width, height, depth] = image.extent();
+  std::vector<Answer> sizes{{"get_image_width", width}, {"get_image_height", height},
+                            {"get_image_dim.x", width}, {"get_image_dim.y", height},
+                            {"get_image_depth", depth}, {"get_image_dim.z", depth},
+                            {"get_image_dim.w", 0}};
+  const std::size_t dimensions = image.type().dimensions;
+  sizes.resize(3 * dimensions - 2);
+  if (image.type().arrayed) sizes.push_back({"get_image_array_size", image.extent()[dimensions]});
+  return sizes;
+}
+
+void kernel_sees_what_was_created(Device& device, const Subject& subject) {
+  // The kernel reads no pixel, so that of one family serves every format.
+  const Format& alike = subject.format.is_depth() ? subject.format : all_formats().front();
+  const ImageKernel kernel(device, {subject.type, alike}, Use::kernel_read,
+                           source_for(subject.type), "describe");
+  for (const Extent& extent : varied_extents(device.random(), subject.type)) {
+    const Image image(device, subject, extent);
+    const std::vector<Answer> sizes = sizes_of(image);
+    const Output<cl_uint> output(device, 2 + sizes.size());
+    kernel.launch(1, image, output);
+    const std::vector<cl_uint> answers = output.collect();
+    expect_equal("get_image_channel_order/get_image_channel_data_type of " + image.text(),
+                 format_text({answers[0], answers[1]}), subject.format.name());
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      expect_equal(fmt::format("{} of {}", sizes[i].function, image.text()),
+                   std::size_t{answers[2 + i]}, sizes[i].value);
+    }
+  }
+}
+
+void declare(Registry& registry) {
+  declare_cases(registry, {"kernel-query", R"(OpenCL C, "Built-in Image Query Functions")",
+                           kernel_sees_what_was_created, Use::kernel_read});
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::images

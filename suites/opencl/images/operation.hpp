@@ -1,0 +1,53 @@
+// Declares one case for each image type and format that an operation applies to.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suites/opencl/images/image.hpp"
+#include "suites/opencl/suite.hpp"
+
+namespace clvet::opencl::images {
+
+/// What is done with the image, which decides the lists that its format must be on.
+enum class Use { host, kernel_read, kernel_write, kernel_read_write };
+
+using Body = std::function<void(Device&, const Subject&)>;
+
+/// Its cases are `images/GROUP/TYPE[TYPE_SUFFIX]/ORDER/CHANNEL_TYPE[/VARIANT]`.
+struct Operation {
+  std::string_view group;
+  std::string_view spec;
+  Body body;
+  Use use = Use::host;
+  /// Whether there is such a case at all. Without it there always is.
+  std::function<bool(const ImageType&, const Format&)> applies;
+  Version since;
+  /// Skips for what is needed besides the version, the type and the format.
+  std::function<void(Device&, const ImageType&, const Format&)> needs;
+  /// Without it, Level::standard.
+  std::function<Level(const ImageType&, const Format&)> level;
+  std::string type_suffix;
+  std::string variant;
+};
+
+/// Level::smoke for a 2D CL_RGBA/CL_UNORM_INT8 image.
+Level smoke_if_plainest(const ImageType& type, const Format& format);
+
+void declare_cases(Registry& registry, Operation operation);
+
+/// The access flags, among those that allow the use, that the device lists the format for. Skips
+/// the case if there are none.
+std::vector<cl_mem_flags> require_listed(Device& device, const ImageType& type,
+                                         const Format& format, Use use);
+/// The subject with one of those flags, chosen by the seed.
+Subject subject_for(Device& device, const ImageType& type, const Format& format, Use use);
+
+/// A command on a box of an image, with the checks of its result.
+using BoxCheck = void (*)(Image& image, const Box& box);
+/// A body that does the check on varied boxes of images of varied extents.
+Body on_varied_boxes(BoxCheck check);
+
+}  // namespace clvet::opencl::images

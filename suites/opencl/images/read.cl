@@ -1,0 +1,14 @@
+// Reads pixels without a sampler, where the language can.
+#if __OPENCL_C_VERSION__ >= 120
+#define FETCH(image, place) READ((image, place))
+#else
+constant sampler_t NAME(plain) =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+#define FETCH(image, place) READ((image, NAME(plain), place))
+#endif
+
+kernel void NAME(read_pixels)(uint count, read_only IMAGE image, global const int4* places,
+                              global uint4* colours) {
+  uint i = get_global_id(0);
+  if (i < count) colours[i] = FETCH(image, places[i].AXES);
+}
