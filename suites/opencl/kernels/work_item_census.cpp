@@ -30,12 +30,23 @@ std::string list_text(const Numbers& numbers) {
 std::vector<Record> run(Device& device, const Kernel& kernel, const Range& range, cl_uint first) {
   const auto count = static_cast<cl_uint>(volume(range.global));
   require_allocation(device, count * sizeof(Record));
-  const Buffer runs = device.upload(std::array<cl_uint, 1>{0});
+  std::vector<cl_uint> axes;
+  for (std::size_t d = 0; d < range.global.size(); ++d) {
+    axes.push_back(static_cast<cl_uint>(range.global[d]));
+    axes.push_back(range.offset.empty() ? 0 : static_cast<cl_uint>(range.offset[d]));
+  }
+  const Buffer shape = device.upload(axes);
+  const Buffer runs = device.upload(std::vector<cl_uint>(count + 1));
   const Output<Record> records(device, count);
-  kernel.set_arguments(runs, records, count, first);
+  kernel.set_arguments(runs, records, shape, static_cast<cl_uint>(range.global.size()), count,
+                       first);
   device.queue().launch(kernel, range);
-  expect_equal(fmt::format("with {}, the number of work-items that ran", range_text(range)),
-               device.queue().read<cl_uint>(runs, 1)[0], count);
+  const auto counted = device.queue().read<cl_uint>(runs, count + 1);
+  expect(counted[count] == 0, "with {}, work-items have global ids outside the range",
+         range_text(range));
+  expect_same_values(
+      fmt::format("with {}, the work-items that ran at each linear id", range_text(range)),
+      std::vector(counted.begin(), counted.end() - 1), std::vector<cl_uint>(count, 1));
   return records.collect();
 }
 
@@ -50,26 +61,13 @@ WorkItem decode(const Record& record, const Range& range) {
   return item;
 }
 
-/// Gives the position of the work-item whose every index is zero.
-std::size_t expect_each_once(const std::vector<WorkItem>& items, const Range& range) {
-  std::vector<bool> seen(items.size());
-  std::size_t origin = 0;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    std::size_t place = 0;
-    for (const Axis& axis : items[i].axes) {
-      if (axis.index >= axis.global_size) {
-        fail("with {}, a work-item has the global id {}, outside the range", range_text(range),
-             id_text(items[i]));
-      }
-      place = static_cast<std::size_t>(place * axis.global_size + axis.index);
-    }
-    if (seen[place]) {
-      fail("with {}, two work-items have the global id {}", range_text(range), id_text(items[i]));
-    }
-    seen[place] = true;
-    if (place == 0) origin = i;
+/// The kernel placed each work-item by the low 32 bits of its ids alone.
+void expect_in_range(const WorkItem& item, const Range& range) {
+  for (const Axis& axis : item.axes) {
+    if (axis.index < axis.global_size) continue;
+    fail("with {}, a work-item has the global id {}, outside the range", range_text(range),
+         id_text(item));
   }
-  return origin;
 }
 
 /// The driver's choice is the size of the first group.
@@ -98,9 +96,9 @@ std::vector<WorkItem> take_census(Device& device, const Kernel& kernel, const Ra
   std::vector<WorkItem> items;
   items.reserve(records.size());
   for (const Record& record : records) items.push_back(decode(record, range));
-  const Record& origin = records[expect_each_once(items, range)];
+  for (const WorkItem& item : items) expect_in_range(item, range);
   const Sizes group =
-      range.local.empty() ? chosen_group(device, kernel, range, origin, uniform) : range.local;
+      range.local.empty() ? chosen_group(device, kernel, range, records[0], uniform) : range.local;
   for (WorkItem& item : items) {
     for (std::size_t d = 0; d < group.size(); ++d) item.axes[d].group_size = group[d];
   }

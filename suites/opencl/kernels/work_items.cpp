@@ -169,9 +169,6 @@ bool is_worth_asking(const Question& question) {
 }
 
 void require_for(const Device& device, Twist twist) {
-  if (device.is_embedded() && device.version() < Version{1, 2}) {
-    device.require_extension("cl_khr_global_int32_base_atomics");
-  }
   if (twist == Twist::wide_offset) {
     require(sizeof(std::size_t) > 4 && device.query<cl_uint>(CL_DEVICE_ADDRESS_BITS) > 32,
             "a 64-bit size_t on the host and the device");
