@@ -168,11 +168,7 @@ void reads_what_it_wrote(Device& device, const Subject& subject) {
 }
 
 void declare(Registry& registry) {
-  declare_cases(registry, {.group = "kernel-read",
-                           .spec = read_spec,
-                           .body = reads_every_pixel,
-                           .use = Use::kernel_read,
-                           .level = smoke_if_plainest});
+  declare_cases(registry, {"kernel-read", read_spec, reads_every_pixel, Use::kernel_read});
   declare_cases(registry,
                 {"kernel-read-extremes", conversion_spec, reads_extreme_pixels, Use::kernel_read});
   declare_cases(registry, {"kernel-read-host-ptr", read_spec, on_host_memory(read_around_a_mapping),
