@@ -1,3 +1,8 @@
 add_subdirectory(framework)
 add_subdirectory(reference)
 add_subdirectory(opencl)
+
+install(DIRECTORY expectations DESTINATION share/clvet)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/clvet")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/expectations"
+     "${PROJECT_BINARY_DIR}/share/clvet/expectations" SYMBOLIC)

@@ -56,7 +56,7 @@ ExitCode with_probes(const Options& options, const std::function<void(Invocation
   std::optional<Supervisor> supervisor(std::in_place);
   Invocation invocation{options, *supervisor};
   Report& report = invocation.report;
-  report.tool = {CLVET_VERSION, options.command, options.level, options.seed};
+  report.tool = {CLVET_VERSION, options.command, options.level, options.seed, options.strict};
   report.host = describe_host();
   try {
     steps(invocation);
@@ -101,7 +101,8 @@ void find_devices(Invocation& invocation) {
                   : fmt::format("{}; this machine has {}", lack, what_exists(all)));
 }
 
-void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs) {
+void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
+                   const Expectations& expectations) {
   const Options& options = invocation.options;
   Report& report = invocation.report;
   report.tool.level = selection.level;
@@ -113,7 +114,9 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
   std::optional<Journal> journal;
   if (!options.journal.empty()) journal.emplace(options.journal, options.arguments, report);
   run_cases(invocation.supervisor, batches,
-            {case_limit(options), jobs, options.calls, journal ? &*journal : nullptr}, report);
+            {case_limit(options), jobs, options.calls, journal ? &*journal : nullptr, expectations,
+             !selection.benchmarks},
+            report);
   if (!journal) return;
   journal->close(!invocation.supervisor.interrupted());
   if (journal->failure().empty()) return;

@@ -29,7 +29,8 @@ ExitCode with_probes(const Options& options, const std::function<void(Invocation
 void find_devices(Invocation& invocation);
 
 /// Finds the devices and runs the selected cases on them.
-void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs);
+void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
+                   const Expectations& expectations = {});
 
 /// As many jobs as `--jobs` says, or as suit the machine.
 std::size_t jobs_for(const Options& options);

@@ -32,6 +32,9 @@ struct Options {
   std::optional<std::size_t> jobs;
   std::string journal;
   std::string picture;
+  std::vector<std::string> expect;
+  std::string write_expect;
+  bool strict = false;
   bool verbose = false;
   bool calls = false;
 };

@@ -1,12 +1,14 @@
 // clvet with no command: the list and the smoke check, on one screen.
 #include "probes/cli/commands.hpp"
+#include "probes/cli/expectation_files.hpp"
 #include "probes/cli/invocation.hpp"
 
 namespace clvet {
 
 ExitCode overview_command(const Options& options) {
   return with_probes(options, [&options](Invocation& invocation) {
-    check_devices(invocation, {.level = Level::smoke}, jobs_for(options));
+    check_devices(invocation, {.level = Level::smoke}, jobs_for(options),
+                  read_expectations({known_defects}));
   });
 }
 

@@ -10,8 +10,26 @@
 namespace clvet {
 namespace {
 
-bool is_unexpected(const Result& result) {
-  return result.verdict == Verdict::new_failure || result.verdict == Verdict::flaky;
+template <typename Predicate>
+std::size_t count_results(const Report& report, Predicate predicate) {
+  return static_cast<std::size_t>(
+      std::count_if(report.results.begin(), report.results.end(), predicate));
+}
+
+void add_device_problems(std::vector<std::string>& problems, const Report& report,
+                         const ListedDevice& device) {
+  const std::size_t failures = count_results(report, [&device](const Result& result) {
+    return result.device == device.id && is_failure(result.outcome) && !is_known_failure(result);
+  });
+  if (failures != 0)
+    problems.push_back(fmt::format("{} fails {}", title_of(device), counted(failures, "case")));
+  const std::size_t passes = count_results(report, [&device](const Result& result) {
+    return result.device == device.id && result.verdict == Verdict::unexpected_pass;
+  });
+  if (passes != 0 && report.tool.strict) {
+    problems.push_back(
+        fmt::format("{} passes {} listed as failing", title_of(device), counted(passes, "case")));
+  }
 }
 
 std::vector<std::string> problems_of(const Report& report) {
@@ -28,26 +46,24 @@ std::vector<std::string> problems_of(const Report& report) {
     }
   }
   for (const DeviceOfIcd& listed : devices_of(report.icds)) {
-    const auto failures = static_cast<std::size_t>(
-        std::count_if(report.results.begin(), report.results.end(), [&](const Result& result) {
-          return result.device == listed.device->id && is_unexpected(result);
-        }));
-    if (failures == 0) continue;
-    problems.push_back(
-        fmt::format("{} fails {}", title_of(*listed.device), counted(failures, "case")));
+    add_device_problems(problems, report, *listed.device);
   }
   return problems;
 }
 
 std::string good_news(const Report& report, std::size_t devices) {
   if (report.results.empty()) return counted(devices, "device") + " found.";
-  const auto passes = static_cast<std::size_t>(
-      std::count_if(report.results.begin(), report.results.end(),
-                    [](const Result& result) { return result.outcome == Outcome::pass; }));
-  if (passes == 0) return "No case passed: the selection needs what the devices lack.";
+  const std::size_t passes =
+      count_results(report, [](const Result& result) { return result.outcome == Outcome::pass; });
+  const std::size_t known = count_results(report, is_known_failure);
+  if (passes == 0 && known != 0)
+    return "As expected: " + counted(known, "known failure") + ", and no pass.";
+  if (passes == 0) return "Every case was skipped: the selection needs what the devices lack.";
   const bool measured = report.tool.command == "bench";
-  return fmt::format("OpenCL works: {} {} on {}.", counted(passes, measured ? "benchmark" : "case"),
-                     measured ? "verified" : "passed", counted(devices, "device"));
+  return fmt::format("OpenCL works: {} {} on {}{}.",
+                     counted(passes, measured ? "benchmark" : "case"),
+                     measured ? "verified" : "passed", counted(devices, "device"),
+                     known == 0 ? "" : ", apart from " + counted(known, "known failure"));
 }
 
 }  // namespace

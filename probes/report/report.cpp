@@ -27,4 +27,8 @@ bool is_broken(IcdStatus status) {
 
 bool is_failure(Outcome outcome) { return outcome != Outcome::pass && outcome != Outcome::skip; }
 
+bool is_known_failure(const Result& result) {
+  return is_failure(result.outcome) && !result.reason.empty();
+}
+
 }  // namespace clvet

@@ -33,6 +33,8 @@ struct Tool {
   std::string command;
   Level level = Level::standard;
   std::uint64_t seed = 1;
+  /// An unexpected pass fails the run.
+  bool strict = false;
 };
 
 struct Loader {
@@ -110,6 +112,8 @@ struct Result {
   /// The case was not run, because cases like it hung.
   bool presumed = false;
   std::vector<std::string> calls;
+  /// The cause that the expectations give for this case.
+  std::string reason;
 };
 
 struct DeviceMeasurement {
@@ -141,5 +145,7 @@ std::string title_of(const ListedDevice& device);
 
 bool is_broken(IcdStatus status);
 bool is_failure(Outcome outcome);
+/// A failure that the expectations allow.
+bool is_known_failure(const Result& result);
 
 }  // namespace clvet

@@ -22,6 +22,7 @@ void fields(Visit& visit, Tool& it) {
   visit("command", it.command);
   visit("level", it.level);
   visit("seed", it.seed);
+  visit.optional("strict", it.strict);
 }
 
 template <typename Visit>
@@ -92,6 +93,7 @@ void fields(Visit& visit, Result& it) {
   visit("verdict", it.verdict);
   visit("message", it.message);
   visit("seconds", it.seconds);
+  visit.optional("reason", it.reason);
   visit.optional("spec", it.spec);
   visit.optional("call", it.call);
   visit.optional("output", it.output);

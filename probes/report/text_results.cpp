@@ -20,6 +20,8 @@ constexpr std::size_t output_lines = 8;
 std::string label_of(const Result& result, const Palette& palette) {
   constexpr std::array labels{"pass", "FAIL", "skip", "CRASH", "TIMEOUT"};
   const char* label = labels.at(static_cast<std::size_t>(result.outcome));
+  if (is_known_failure(result)) return fmt::format("known {}", name_of(result.outcome));
+  if (result.verdict == Verdict::unexpected_pass) return palette.doubtful("UNEXPECTED PASS");
   return is_failure(result.outcome) ? palette.bad(label) : label;
 }
 
@@ -44,8 +46,30 @@ std::string printed_text(const std::string& output) {
 
 std::string detail_text(const Result& result, const Icd& icd, const Tool& tool) {
   std::string text = indented(result.message, 2) + printed_text(result.output);
+  if (is_known_failure(result)) {
+    text += indented("known defect: " + result.reason, 2);
+  } else if (result.verdict == Verdict::flaky) {
+    text += "  flaky: it passed when run again\n";
+  }
   if (!result.spec.empty()) text += indented("spec: " + result.spec, 2);
   return text + "  again: " + printable(again_command(result, icd, tool)) + '\n';
+}
+
+/// One paragraph for each cause.
+std::string known_defects_text(const Report& report, const std::string& device,
+                               const Palette& palette) {
+  std::map<std::string_view, std::vector<const Result*>> causes;
+  for (const Result& result : report.results) {
+    if (result.device == device && is_known_failure(result))
+      causes[result.reason].push_back(&result);
+  }
+  std::string text;
+  for (const auto& [reason, results] : causes) {
+    text += fmt::format("{}  {}\n  {}, such as {}\n", palette.doubtful("known defect"),
+                        printable(reason), counted(results.size(), "case"),
+                        printable(results.front()->name));
+  }
+  return text;
 }
 
 std::string device_results(const Report& report, const DeviceOfIcd& listed, const View& view) {
@@ -55,7 +79,8 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
   std::string text;
   for (const Result& result : report.results) {
     const bool failed = is_failure(result.outcome);
-    if (result.device != listed.device->id || !(failed || every)) continue;
+    const bool notable = failed ? !is_known_failure(result) : result.verdict != Verdict::ok;
+    if (result.device != listed.device->id || !(notable || every)) continue;
     text += fmt::format("{} {} {}", label_of(result, view.palette), printable(result.device),
                         printable(result.name));
     if (failed && (++failures_in[group_of(result.name)] <= detailed_per_group || every)) {
@@ -66,6 +91,7 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
     }
     text += indented(join(result.calls, "\n"), 4);
   }
+  if (!every) text += known_defects_text(report, listed.device->id, view.palette);
   if (text.empty()) return "";
   return view.palette.strong(printable(title_of(*listed.device))) + '\n' + text;
 }
@@ -73,6 +99,7 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
 struct SuiteTotals {
   std::string_view suite;
   std::array<std::size_t, 5> outcomes{};
+  std::size_t known_failures = 0;
 };
 
 std::vector<SuiteTotals> totals_of(const Report& report, const std::string& device) {
@@ -83,7 +110,8 @@ std::vector<SuiteTotals> totals_of(const Report& report, const std::string& devi
     auto row = std::find_if(totals.begin(), totals.end(),
                             [suite](const SuiteTotals& known) { return known.suite == suite; });
     if (row == totals.end()) row = totals.insert(row, {suite});
-    ++row->outcomes.at(static_cast<std::size_t>(result.outcome));
+    ++(is_known_failure(result) ? row->known_failures
+                                : row->outcomes.at(static_cast<std::size_t>(result.outcome)));
   }
   return totals;
 }
@@ -96,6 +124,7 @@ std::string totals_row(const SuiteTotals& totals, const Palette& palette) {
     const std::string part = fmt::format("{} {}", totals.outcomes[i], words[i]);
     parts.push_back(is_failure(static_cast<Outcome>(i)) ? palette.bad(part) : part);
   }
+  if (totals.known_failures != 0) parts.push_back(counted(totals.known_failures, "known failure"));
   return fmt::format("  {:<12} {}\n", printable(totals.suite), join(parts, ", "));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
 
 namespace clvet {
 namespace {
@@ -77,6 +78,20 @@ std::string byte_size(std::uint64_t bytes) {
   std::size_t unit = 0;
   for (; value >= 1024; ++unit) value /= 1024;
   return fmt::format("{:.4g} {}", value, units.at(unit));
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+std::string single_spaced(std::string_view text) {
+  std::string spaced(text);
+  std::replace(spaced.begin(), spaced.end(), '\t', ' ');
+  std::vector<std::string> words = split(spaced, ' ');
+  std::erase(words, "");
+  return join(words, " ");
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {

@@ -25,6 +25,11 @@ std::string counted(std::size_t count, std::string_view noun);
 /// `512 B`, `1.5 GiB`.
 std::string byte_size(std::uint64_t bytes);
 
+std::string lower_case(std::string text);
+
+/// Without spaces or tabs at either end, and with one space for each run of them.
+std::string single_spaced(std::string_view text);
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> split(std::string_view text, char separator);
 

@@ -165,7 +165,7 @@ void BatchRunner::finish(const std::string& name, CaseRan ran) {
   Result& result = ran.result;
   result.device = target_.device;
   result.name = name;
-  result.verdict = is_failure(result.outcome) ? Verdict::new_failure : Verdict::ok;
+
   result.seconds = std::round(result.seconds * 1e6) / 1e6;
   target_.hangs.add(result);
   events_.finished(std::move(ran));

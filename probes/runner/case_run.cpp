@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <unordered_map>
@@ -15,15 +16,24 @@
 namespace clvet {
 namespace {
 
-/// One run of batches for each device and group. Item `i` is batch `i % count` of device `i /
-/// count`.
-std::deque<WorkQueue::Run> runs_of(const std::vector<CaseBatch>& batches, std::size_t devices) {
+/// So many batches with a new failure on one device are tried again in a probe each. The rest
+/// share probes, since a broken driver fails thousands.
+constexpr std::size_t most_retries_alone = 32;
+
+struct Item {
+  std::size_t device;
+  const CaseBatch* cases;
+  bool needs_fresh_probe = false;
+};
+
+/// One run for each device and group.
+std::deque<WorkQueue::Run> runs_of(const std::vector<Item>& items) {
+  const auto key = [&items](std::size_t index) {
+    return std::pair(items[index].device, group_of(items[index].cases->front()));
+  };
   std::deque<WorkQueue::Run> runs;
-  for (std::size_t item = 0; item < devices * batches.size(); ++item) {
-    const std::size_t index = item % batches.size();
-    if (index == 0 || group_of(batches[index][0]) != group_of(batches[index - 1][0])) {
-      runs.push_back({item, item});
-    }
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (index == 0 || key(index) != key(index - 1)) runs.push_back({index, index});
     ++runs.back().end;
   }
   return runs;
@@ -41,6 +51,7 @@ class CaseRun {
       target.device = device->id;
       target.library = icd->library;
       target.open = {index, report.tool.seed, report.tool.level, options.record_calls};
+      expectations_.push_back(expectations_for({icd, platform, device}, options.expectations));
     }
     for (const CaseBatch& batch : batches) {
       for (const std::string& name : batch) {
@@ -53,20 +64,30 @@ class CaseRun {
     slots_.resize(targets_.size() * order_.size());
   }
 
-  void run() {
-    WorkQueue queue(runs_of(batches_, targets_.size()), options_.jobs);
-    side_by_side(options_.jobs, options_.jobs, [&](std::size_t worker) {
-      std::optional<BatchRunner> runner;
-      while (const std::optional<std::size_t> item = queue.next(worker)) {
-        const std::size_t device = *item / batches_.size();
-        if (!runner || &runner->target() != &targets_[device]) {
-          if (runner) runner->close();
-          runner.emplace(supervisor_, targets_[device], options_.limit, events_for(device));
-        }
-        runner->run(batches_[*item % batches_.size()]);
+  void run_all() {
+    std::vector<Item> items;
+    for (std::size_t device = 0; device < targets_.size(); ++device) {
+      for (const CaseBatch& batch : batches_) items.push_back({device, &batch});
+    }
+    work_through(items, &CaseRun::take_result);
+  }
+
+  /// Whole batches, since another choice of cases would compile another program.
+  void retry_new_failures() {
+    std::vector<Item> items;
+    for (std::size_t device = 0; device < targets_.size(); ++device) {
+      const auto is_worth_retrying = [&](const std::string& name) {
+        const std::optional<CaseRan>& ran = slot(device, name);
+        return ran && ran->result.verdict == Verdict::new_failure && !ran->result.presumed &&
+               !targets_[device].hangs.is_habit(ran->result);
+      };
+      std::size_t retries = 0;
+      for (const CaseBatch& batch : batches_) {
+        if (std::none_of(batch.begin(), batch.end(), is_worth_retrying)) continue;
+        items.push_back({device, &batch, ++retries <= most_retries_alone});
       }
-      if (runner) runner->close();
-    });
+    }
+    work_through(items, &CaseRun::take_retry);
   }
 
   void move_into(Report& report) {
@@ -80,39 +101,71 @@ class CaseRun {
   }
 
  private:
+  using Take = void (CaseRun::*)(std::size_t device, CaseRan&&);
+
   /// A guess at a case's share of the time: the variants of a large group are cheap, or skipped.
   double weight_of(std::string_view name) const {
     return std::pow(static_cast<double>(group_sizes_.at(group_of(name))), -0.75);
   }
 
-  BatchEvents events_for(std::size_t device) {
+  std::optional<CaseRan>& slot(std::size_t device, std::string_view name) {
+    return slots_[device * order_.size() + order_.at(name)];
+  }
+
+  void work_through(const std::vector<Item>& items, Take take) {
+    WorkQueue queue(runs_of(items), options_.jobs);
+    side_by_side(options_.jobs, options_.jobs, [&](std::size_t worker) {
+      std::optional<BatchRunner> runner;
+      while (const std::optional<std::size_t> index = queue.next(worker)) {
+        const Item& item = items[*index];
+        Target& target = targets_[item.device];
+        if (!runner || &runner->target() != &target || item.needs_fresh_probe) {
+          if (runner) runner->close();
+          runner.emplace(supervisor_, target, options_.limit, events_for(item.device, take));
+        }
+        runner->run(*item.cases);
+      }
+      if (runner) runner->close();
+    });
+  }
+
+  BatchEvents events_for(std::size_t device, Take take) {
     const auto starting = [this, device](const CaseBatch& cases) {
       const std::string& id = targets_[device].device;
       progress_.set_activity(fmt::format("{} {}", id, cases.front()));
       if (options_.journal != nullptr) options_.journal->starting(id, cases);
     };
-    const auto finished = [this, device](CaseRan ran) {
-      if (options_.journal != nullptr) options_.journal->add(ran.result);
-      const std::lock_guard lock(mutex_);
-      done_weight_ += weight_of(ran.result.name);
-      progress_.set_fraction(done_weight_ / total_weight_);
-      const std::size_t slot = device * order_.size() + order_.at(ran.result.name);
-      slots_[slot] = std::move(ran);
-    };
-    return {starting, finished};
+    return {starting, [this, device, take](CaseRan ran) { (this->*take)(device, std::move(ran)); }};
+  }
+
+  void take_result(std::size_t device, CaseRan&& ran) {
+    give_verdict(ran.result, expectations_[device]);
+    if (options_.journal != nullptr) options_.journal->add(ran.result);
+    progress_.set_fraction((done_weight_ += weight_of(ran.result.name)) / total_weight_);
+    std::optional<CaseRan>& kept = slot(device, ran.result.name);
+    kept = std::move(ran);
+  }
+
+  void take_retry(std::size_t device, CaseRan&& ran) {
+    Result& first = slot(device, ran.result.name).value().result;
+    if (first.verdict == Verdict::new_failure && !first.presumed &&
+        ran.result.outcome == Outcome::pass) {
+      first.verdict = Verdict::flaky;
+    }
+    if (options_.journal != nullptr) options_.journal->add(first);
   }
 
   const Supervisor& supervisor_;
   const std::vector<CaseBatch>& batches_;
   const RunOptions& options_;
   std::deque<Target> targets_;
+  std::vector<Expectations> expectations_;
   std::unordered_map<std::string_view, std::size_t> order_;
   std::unordered_map<std::string_view, std::size_t> group_sizes_;
   double total_weight_ = 0;
   Progress progress_;
-
-  std::mutex mutex_;
-  double done_weight_ = 0;
+  std::atomic<double> done_weight_ = 0;
+  /// By device and case. Only the worker that holds a batch touches its slots.
   std::vector<std::optional<CaseRan>> slots_;
 };
 
@@ -121,7 +174,8 @@ class CaseRun {
 void run_cases(const Supervisor& supervisor, const std::vector<CaseBatch>& batches,
                const RunOptions& options, Report& report) {
   CaseRun run(supervisor, batches, options, report);
-  run.run();
+  run.run_all();
+  if (options.retry_failures && !supervisor.interrupted()) run.retry_new_failures();
   run.move_into(report);
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "probes/report/expectations.hpp"
 #include "probes/runner/journal.hpp"
 #include "probes/runner/probe_process.hpp"
 #include "probes/runner/selection.hpp"
@@ -15,6 +16,9 @@ struct RunOptions {
   std::size_t jobs = 1;
   bool record_calls = false;
   Journal* journal = nullptr;
+  Expectations expectations;
+  /// Run each new failure once more, to tell whether it is flaky.
+  bool retry_failures = false;
 };
 
 /// Runs the batches on each of the report's devices, with its seed and level, and adds what came

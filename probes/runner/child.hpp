@@ -1,4 +1,4 @@
-// A child process in a session of its own, which ends with all that it started.
+// A child process in a process group of its own, which ends with all that it started.
 #pragma once
 
 #include <sys/types.h>

@@ -1,6 +1,5 @@
 // The selection of ICDs and devices.
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "probes/report/wording.hpp"
@@ -10,12 +9,6 @@
 
 namespace clvet {
 namespace {
-
-std::string lower_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
 
 /// `pocl` of `pocl:0`; empty for text of any other shape.
 std::string icd_in_device_id(const std::string& text) {

@@ -73,6 +73,11 @@ std::optional<HangHistory::Presumption> HangHistory::presumption(const std::stri
   return std::nullopt;
 }
 
+bool HangHistory::is_habit(const Result& result) const {
+  return result.outcome == Outcome::timeout &&
+         patience(result.name, {}).suspects.contains(result.call);
+}
+
 Patience HangHistory::patience(const std::string& name, Seconds limit) const {
   const std::lock_guard lock(mutex_);
   Patience patience{.limit = limit, .shorter = std::max(limit / 10, Seconds(1))};

@@ -26,6 +26,9 @@ class HangHistory {
   /// a member of the family has run to its end, the others are presumed to hang too.
   std::optional<Presumption> presumption(const std::string& name) const;
 
+  /// Whether the result is a time-out in a call that has hung at least twice.
+  bool is_habit(const Result& result) const;
+
   /// A call that has hung twice gets a tenth of the limit, or three times as long as any case of
   /// the group has needed.
   Patience patience(const std::string& name, Seconds limit) const;

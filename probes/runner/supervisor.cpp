@@ -1,7 +1,6 @@
 #include "probes/runner/supervisor.hpp"
 
 #include <poll.h>
-#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -11,22 +10,17 @@
 #include <filesystem>
 #include <stdexcept>
 #include <thread>
-#include <vector>
 
 #include "probes/system/files.hpp"
+#include "probes/system/host.hpp"
 
 namespace clvet {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Relative to the program, so that an installed prefix can be moved.
 std::string find_probe() {
-  std::string self = real_path("/proc/self/exe");
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a chroot may have no /proc.
-  if (self.empty()) self = real_path(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
-  std::string probe =
-      fs::path(self).parent_path().parent_path() / CLVET_PROBE_DIR / "clvet-probe-opencl";
+  std::string probe = installed_path(CLVET_PROBE_DIR "/clvet-probe-opencl");
   if (access(probe.c_str(), X_OK) != 0) {
     throw_errno("cannot run " + probe + ", which the package clvet-probes holds");
   }
@@ -51,29 +45,29 @@ std::string make_scratch_folder() {
   return mkdtemp(folder.data()) != nullptr ? folder : "";
 }
 
-/// This process's children that lead or belong to another session. Those of its own session were
-/// inherited across exec, from a shell, and are not the drivers'.
-std::vector<pid_t> strays() {
-  std::vector<pid_t> found;
+bool is_child(idtype_t kind, pid_t process) {
+  siginfo_t state{};
+  return waitid(kind, process, &state, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+std::set<pid_t> children() {
+  std::set<pid_t> found;
+  if (!is_child(P_ALL, 0)) return found;
   std::error_code error;
   for (fs::directory_iterator entry("/proc", error), end; !error && entry != end;
        entry.increment(error)) {
     const pid_t process = std::atoi(entry->path().filename().c_str());
-    siginfo_t state{};
-    const bool is_child =
-        process > 0 && waitid(P_PID, process, &state, WEXITED | WNOHANG | WNOWAIT) == 0;
-    if (is_child && getsid(process) != getsid(0)) found.push_back(process);
+    if (process > 0 && is_child(P_PID, process)) found.insert(process);
   }
   return found;
 }
 
 /// A driver's daemon escapes its probe's process group, but is handed to the subreaper.
-void end_strays() {
-  siginfo_t state{};
-  if (waitid(P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT) != 0) return;
+void end_strays(const std::set<pid_t>& spared) {
   // Bounded, since a process that is stuck in the kernel cannot be killed.
   for (int round = 0; round < 200; ++round) {
-    const std::vector<pid_t> processes = strays();
+    std::set<pid_t> processes = children();
+    for (const pid_t process : spared) processes.erase(process);
     if (processes.empty()) return;
     for (const pid_t process : processes) kill(process, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -83,7 +77,7 @@ void end_strays() {
 
 }  // namespace
 
-Supervisor::Supervisor() : probe_program_(find_probe()) {
+Supervisor::Supervisor() : probe_program_(find_probe()), inherited_children_(children()) {
   const sigset_t signals = stop_signals();
   signals_ = Descriptor(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
   if (!signals_.valid()) throw_errno("cannot watch for signals");
@@ -95,7 +89,7 @@ Supervisor::Supervisor() : probe_program_(find_probe()) {
 }
 
 Supervisor::~Supervisor() {
-  end_strays();
+  end_strays(inherited_children_);
   std::error_code ignored;
   if (!scratch_folder_.empty()) fs::remove_all(scratch_folder_, ignored);
   signalfd_siginfo taken{};

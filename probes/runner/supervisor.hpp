@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csignal>
+#include <set>
 #include <string>
 
 #include "probes/system/descriptor.hpp"
@@ -28,6 +29,8 @@ class Supervisor {
 
  private:
   std::string probe_program_;
+  /// A shell that execs clvet hands over its own children, which are not the drivers'.
+  std::set<pid_t> inherited_children_;
   sigset_t earlier_mask_{};
   Descriptor signals_;
   std::string scratch_folder_;

@@ -1,9 +1,11 @@
 #include "probes/system/host.hpp"
 
 #include <sched.h>
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 
 #include <array>
+#include <filesystem>
 #include <utility>
 
 #include "probes/report/wording.hpp"
@@ -49,6 +51,13 @@ Host describe_host() {
   utsname system{};
   uname(&system);
   return {architecture_of(CLVET_TRIPLET), operating_system(), system.release};
+}
+
+std::string installed_path(const std::string& relative) {
+  std::string self = real_path("/proc/self/exe");
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a chroot may have no /proc.
+  if (self.empty()) self = real_path(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
+  return std::filesystem::path(self).parent_path().parent_path() / relative;
 }
 
 std::size_t usable_processors() {

@@ -15,6 +15,9 @@ std::string architecture_of(std::string_view triplet);
 /// Everything but the loader, which only a probe can find.
 Host describe_host();
 
+/// A path below the prefix that this program runs from, wherever that has been moved to.
+std::string installed_path(const std::string& relative);
+
 /// The processors that this process may run on.
 std::size_t usable_processors();
 

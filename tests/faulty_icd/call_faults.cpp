@@ -1,6 +1,7 @@
 // Faults that any entry point can have.
 #include <atomic>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <tuple>
@@ -17,6 +18,7 @@ struct Fault {
   std::uint64_t first = 1;
   std::uint64_t last = UINT64_MAX;
   std::optional<std::uint64_t> argument;
+  std::string once;
   std::atomic<bool> source_matches = true;
   std::atomic<std::uint64_t> calls = 0;
 
@@ -27,6 +29,7 @@ struct Fault {
     if (!matches || !source_matches) return std::nullopt;
     const std::uint64_t call = ++calls;
     if (call < first || call > last) return std::nullopt;
+    if (!once.empty() && !std::filesystem::create_directory(once)) return std::nullopt;
     if (action == "fail") return status;
     if (action == "ignore") return CL_SUCCESS;
     misbehave(action);
@@ -100,6 +103,8 @@ void plant_call_fault(Table& table, const Line& line) {
       fault->first = std::stoull(value);
     } else if (key == "argument") {
       fault->argument = std::stoull(value, nullptr, 0);
+    } else if (key == "once") {
+      fault->once = value;
     } else if (key == "source") {
       watch_sources(table, fault, value);
     } else {
