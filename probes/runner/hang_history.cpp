@@ -35,7 +35,7 @@ void HangHistory::add(const Result& result) {
   const std::lock_guard lock(mutex_);
   Group& group = groups_[std::string(group_of(result.name))];
   if (result.outcome == Outcome::timeout) {
-    ++hangs_in_call_[result.call];
+    if (++group.hangs_in_call[result.call] == 1) ++groups_hung_in_call_[result.call];
     add_hang(group, split(result.name, '/'), result.call);
   } else {
     group.finished.push_back(split(result.name, '/'));
@@ -81,12 +81,15 @@ bool HangHistory::is_habit(const Result& result) const {
 Patience HangHistory::patience(const std::string& name, Seconds limit) const {
   const std::lock_guard lock(mutex_);
   Patience patience{.limit = limit, .shorter = std::max(limit / 10, Seconds(1))};
-  for (const auto& [call, hangs] : hangs_in_call_) {
-    if (hangs >= 2) patience.suspects.insert(call);
+  for (const auto& [call, groups] : groups_hung_in_call_) {
+    if (groups >= 4) patience.suspects.insert(call);
   }
   const auto group = groups_.find(group_of(name));
-  if (group != groups_.end())
-    patience.shorter = std::max(patience.shorter, 3 * group->second.slowest);
+  if (group == groups_.end()) return patience;
+  for (const auto& [call, hangs] : group->second.hangs_in_call) {
+    if (hangs >= 2) patience.suspects.insert(call);
+  }
+  patience.shorter = std::max(patience.shorter, 3 * group->second.slowest);
   return patience;
 }
 

@@ -26,11 +26,12 @@ class HangHistory {
   /// a member of the family has run to its end, the others are presumed to hang too.
   std::optional<Presumption> presumption(const std::string& name) const;
 
-  /// Whether the result is a time-out in a call that has hung at least twice.
+  /// Whether the result is a time-out in a call that `patience` has stopped trusting.
   bool is_habit(const Result& result) const;
 
-  /// A call that has hung twice gets a tenth of the limit, or three times as long as any case of
-  /// the group has needed.
+  /// A call that has hung twice in the case's group, or in four groups, gets a tenth of the limit,
+  /// or three times as long as any case of the group has needed. A hang or two elsewhere may only
+  /// have been slow cases, and says nothing about this one.
   Patience patience(const std::string& name, Seconds limit) const;
 
  private:
@@ -43,6 +44,7 @@ class HangHistory {
   struct Group {
     std::vector<Parts> finished;
     std::vector<Family> families;
+    std::map<std::string, std::size_t> hangs_in_call;
     Seconds slowest{};
   };
 
@@ -51,7 +53,7 @@ class HangHistory {
 
   mutable std::mutex mutex_;
   std::map<std::string, Group, std::less<>> groups_;
-  std::map<std::string, std::size_t> hangs_in_call_;
+  std::map<std::string, std::size_t> groups_hung_in_call_;
 };
 
 }  // namespace clvet

@@ -41,10 +41,17 @@ BOOST_AUTO_TEST_CASE(hangs_in_different_calls_are_no_family) {
   BOOST_TEST(history.patience("s/g/3", Seconds(60)).suspects.empty());
 }
 
-BOOST_AUTO_TEST_CASE(a_call_that_hung_twice_gets_less_time_but_enough_for_its_group) {
+BOOST_AUTO_TEST_CASE(hangs_in_one_group_shorten_no_other_groups_time) {
   HangHistory history;
   history.add(hang("s/a/1"));
-  history.add(hang("s/b/1"));
+  history.add(hang("s/a/2"));
+  BOOST_TEST(history.patience("s/a/3", Seconds(60)).suspects.contains("clFinish"));
+  BOOST_TEST(history.patience("s/b/1", Seconds(60)).suspects.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_call_that_hangs_everywhere_gets_less_time_but_enough_for_its_group) {
+  HangHistory history;
+  for (const char* name : {"s/1/x", "s/2/x", "s/3/x", "s/4/x"}) history.add(hang(name));
   history.add({.name = "s/slow/1", .seconds = 10});
   BOOST_TEST(history.patience("s/c/1", Seconds(60)).suspects.contains("clFinish"));
   BOOST_TEST(history.patience("s/c/1", Seconds(60)).shorter.count() == 6);
