@@ -29,6 +29,16 @@ if(CLVET_WERROR)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 
+# Two kernel files of one name would be one variable, and the linker would silently keep either.
+function(clvet_claim_kernel_name kernel)
+  cmake_path(GET kernel FILENAME name)
+  get_property(owner GLOBAL PROPERTY "clvet_kernel_${name}")
+  if(owner)
+    message(FATAL_ERROR "${kernel} has the name of ${owner}: rename one of them")
+  endif()
+  set_property(GLOBAL PROPERTY "clvet_kernel_${name}" "${kernel}")
+endfunction()
+
 # clvet_library(NAME [OBJECT] [LINKS target...]) builds the current folder's .cpp files.
 # Each X.cl beside them becomes clvet::embedded::X_cl, declared in "FOLDER/X.cl.hpp".
 # A folder whose files register themselves is an OBJECT library: a linker drops the members of an
@@ -39,6 +49,7 @@ function(clvet_library name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   file(GLOB kernels CONFIGURE_DEPENDS *.cl)
   foreach(kernel IN LISTS kernels)
+    clvet_claim_kernel_name("${kernel}")
     file(RELATIVE_PATH relative "${PROJECT_SOURCE_DIR}" "${kernel}")
     set(header "${PROJECT_BINARY_DIR}/generated/${relative}.hpp")
     add_custom_command(

@@ -4,7 +4,7 @@
 
 #include "suites/opencl/images/commands.hpp"
 #include "suites/opencl/images/image_kernel.hpp"
-#include "suites/opencl/images/relay.cl.hpp"
+#include "suites/opencl/images/move_right.cl.hpp"
 #include "suites/opencl/images/samplers.hpp"
 
 namespace clvet::opencl::images {
@@ -81,7 +81,8 @@ void keeps_arguments_apart(Device& device) {
   for (int i = 0; i < 8; ++i) images.emplace_back(device, subject, extent);
   const Sampler even = make_sampler(device, {false, modes[0]}, SamplerMaker::arguments);
   const Sampler odd = make_sampler(device, {false, modes[1]}, SamplerMaker::arguments);
-  const ImageKernel kernel(device, subject, Use::kernel_write, embedded::relay_cl, "relay");
+  const ImageKernel kernel(device, subject, Use::kernel_write, embedded::move_right_cl,
+                           "move_right");
   for (const std::size_t round : {0U, 1U}) {
     const auto at = [&](std::size_t argument) -> Image& { return images[argument ^ round]; };
     kernel.launch(volume(extent), even, odd, at(0), at(1), at(2), at(3), at(4), at(5), at(6),
