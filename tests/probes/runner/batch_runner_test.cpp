@@ -1,0 +1,113 @@
+#include <boost/test/unit_test.hpp>
+
+#include <map>
+
+#include "tests/harness/report.hpp"
+
+using namespace clvet;
+using namespace clvet::testing;
+
+BOOST_AUTO_TEST_SUITE(batch_runner_test)
+
+/// Eight cases that share nothing, and three that share one program.
+const std::string fills = "buffers/fill/*/regular-patterns";
+const std::string batch = "kernels/arguments/value/u[cis]*";
+
+Reported check(const std::string& script, std::vector<std::string> arguments) {
+  const Sandbox sandbox;
+  sandbox.add_faulty("faulty", script);
+  arguments.insert(arguments.begin(), "check");
+  return report_of(sandbox, arguments);
+}
+
+std::size_t count_of(const Reported& run, const char* key, const nlohmann::json& value) {
+  std::size_t count = 0;
+  for (const auto& result : run.json.at("results"))
+    count += result.contains(key) && result.at(key) == value;
+  return count;
+}
+
+BOOST_AUTO_TEST_CASE(a_death_in_mid_suite_names_its_call_and_the_other_cases_run) {
+  for (const auto& [action, words] :
+       {std::pair("crash", "crashed with SIGSEGV"), {"exit", "exited with status 0"}}) {
+    const Reported run =
+        check(action + std::string(" clEnqueueFillBuffer"), {fills, "kernels/basic"});
+    const auto& result = run.result("buffers/fill/pattern-4/regular-patterns");
+    BOOST_TEST(run.status == 1);
+    BOOST_TEST(result.at("outcome") == "crash");
+    BOOST_TEST(result.at("call") == "clEnqueueFillBuffer");
+    BOOST_TEST(result.at("message") ==
+               "the driver " + std::string(words) + " in clEnqueueFillBuffer");
+    BOOST_TEST(run.result("kernels/basic/vector-add").at("outcome") == "pass");
+    BOOST_TEST(schema_errors(run.json.dump()) == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_group_that_hangs_costs_two_time_outs) {
+  const Reported run = check("hang clEnqueueFillBuffer",
+                             {fills, "events/user/query", "--timeout", "3", "--jobs", "1"});
+  BOOST_TEST(count_of(run, "outcome", "timeout") == 8U);
+  BOOST_TEST(count_of(run, "call", "clEnqueueFillBuffer") == 8U);
+  BOOST_TEST(count_of(run, "presumed", true) == 6U);
+  BOOST_TEST(run.result("events/user/query").at("outcome") == "pass");
+}
+
+BOOST_AUTO_TEST_CASE(a_print_stays_with_the_case_that_caused_it) {
+  const Reported run = check("print clEnqueueNDRangeKernel", {fills, "kernels/basic"});
+  BOOST_TEST(run.status == 0);
+  for (const auto& result : run.json.at("results")) {
+    BOOST_TEST(result.contains("output") == (result.at("case") == "kernels/basic/vector-add"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_batch_is_bisected_down_to_the_case_to_blame) {
+  for (const auto& [script, outcome] : {std::pair("replace ushort16 no_such_type", "fail"),
+                                        {"crash clBuildProgram source=ushort16", "crash"}}) {
+    const Reported run = check(script, {batch});
+    BOOST_TEST(run.result("kernels/arguments/value/ushort").at("outcome") == outcome);
+    BOOST_TEST(count_of(run, "outcome", "pass") == 2U);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_in_one_case_of_a_batch_spares_the_rest) {
+  const Sandbox marks;
+  const Reported run = check("crash clEnqueueNDRangeKernel once=" + marks.path("struck"), {batch});
+  BOOST_TEST(count_of(run, "outcome", "crash") == 1U);
+  BOOST_TEST(count_of(run, "outcome", "pass") == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_context_costs_one_case) {
+  // Each probe gets one read, which is enough for the second case but not for the first.
+  const std::string first = "buffers/fill/pattern-1/regular-patterns";
+  const Reported run =
+      check("fail clEnqueueReadBuffer from=2", {first, "kernels/basic", "--jobs", "1"});
+  BOOST_TEST(contains(run.result(first).at("message"), "clEnqueueReadBuffer returned"));
+  BOOST_TEST(run.result("kernels/basic/vector-add").at("outcome") == "pass");
+}
+
+BOOST_AUTO_TEST_CASE(whichever_call_fails_the_case_fails_with_its_name) {
+  const std::string name = "kernels/basic/vector-add";
+  const Reported healthy = check("", {name, "--calls"});
+  std::map<std::string, int> made;
+  for (const std::string line : healthy.result(name).at("calls")) {
+    const std::string call = line.substr(0, line.find('('));
+    if (call.starts_with("clRelease") || call == "clGetDeviceInfo") continue;
+    const Reported run = check("fail " + call + " nth=" + std::to_string(++made[call]), {name});
+    BOOST_TEST(run.result(name).at("outcome") == "fail");
+    BOOST_TEST(contains(run.result(name).at("message"), call + " returned"), run.result(name));
+  }
+  BOOST_TEST(made.size() >= 10U);
+}
+
+BOOST_AUTO_TEST_CASE(the_seed_alone_decides_the_results_whatever_the_jobs) {
+  const auto results = [](const char* jobs, const char* seed) {
+    auto all = check("ignore clEnqueueFillBuffer", {fills, "--jobs", jobs, "--seed", seed})
+                   .json.at("results");
+    for (auto& result : all) result.erase("seconds");
+    return all;
+  };
+  BOOST_TEST(results("1", "5") == results("3", "5"));
+  BOOST_TEST(results("1", "5") != results("1", "6"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
