@@ -1,8 +1,10 @@
 #include "probes/system/packages.hpp"
 
+#include <dirent.h>
+
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
+#include <memory>
 #include <utility>
 
 #include "probes/report/wording.hpp"
@@ -29,6 +31,28 @@ std::string_view field_of(std::string_view stanza, const std::string& name) {
   return stanza.substr(0, stanza.find('\n'));
 }
 
+/// With readdir, since std::filesystem spends milliseconds on these thousands of names.
+std::vector<std::string> listed_packages(const std::string& database) {
+  constexpr std::string_view suffix = ".list";
+  std::vector<std::string> packages;
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir((database + "/info").c_str()), closedir);
+  while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
+    const std::string_view name = entry->d_name;
+    if (name.ends_with(suffix)) packages.emplace_back(name.substr(0, name.size() - suffix.size()));
+  }
+  return packages;
+}
+
+std::vector<std::string> paths_named(const std::string& name, const std::string& list) {
+  const std::string ending = "/" + name + "\n";
+  std::vector<std::string> paths;
+  for (std::size_t at = 0; (at = find_quickly(list, ending, at)) != nowhere; at += ending.size()) {
+    const std::size_t start = list.rfind('\n', at) + 1;
+    paths.push_back(list.substr(start, at + ending.size() - 1 - start));
+  }
+  return paths;
+}
+
 }  // namespace
 
 std::string PackageOwners::dpkg_database() {
@@ -37,43 +61,51 @@ std::string PackageOwners::dpkg_database() {
 }
 
 PackageOwners::PackageOwners(const std::vector<std::string>& files, std::string database)
-    : database_(std::move(database)) {
+    : database_(std::move(database)), names_(files) {
   if (files.empty()) return;
-  std::vector<std::string> endings;
-  endings.reserve(files.size());
-  for (const std::string& file : files) endings.push_back("/" + base_name(file) + "\n");
+  status_ = "\n" + read_regular_file(database_ + "/status", file_limit).bytes;
+  files_ = search(Scope::likely);
+  const auto is_found = [this](const std::string& file) {
+    return std::ranges::count(files_, base_name(file), &PackagedFile::base_name) != 0;
+  };
+  if (std::ranges::all_of(files, is_found)) return;
+  scope_ = Scope::all;
+  files_ = search(scope_);
+}
 
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(database_ + "/info", error), end;
-       !error && entry != end; entry.increment(error)) {
-    if (!entry->path().native().ends_with(".list")) continue;
-    const std::string list = read_regular_file(entry->path(), file_limit).bytes;
-    for (const std::string& ending : endings) {
-      for (std::size_t at = 0; (at = find_quickly(list, ending, at)) != nowhere;
-           at += ending.size()) {
-        const std::size_t start = list.rfind('\n', at) + 1;
-        const std::string path = list.substr(start, at + ending.size() - 1 - start);
-        files_.push_back({real_path(path), entry->path().stem()});
+std::vector<PackageOwners::PackagedFile> PackageOwners::search(Scope scope) const {
+  std::vector<PackagedFile> found;
+  for (const std::string& package : listed_packages(database_)) {
+    if (scope == Scope::likely && package.find("cl") == nowhere) continue;
+    const std::string list =
+        read_regular_file(database_ + "/info/" + package + ".list", file_limit).bytes;
+    for (const std::string& file : names_) {
+      const std::string name = base_name(file);
+      for (const std::string& path : paths_named(name, list)) {
+        found.push_back({name, real_path(path), package});
       }
     }
   }
+  return found;
 }
 
 std::string PackageOwners::owner_of(const std::string& path) const {
   const std::string real = real_path(path);
-  const auto file = std::find_if(files_.begin(), files_.end(), [&real](const PackagedFile& known) {
-    return known.real_path == real;
-  });
-  if (real.empty() || file == files_.end()) return "";
+  if (real.empty()) return "";
+  std::vector<PackagedFile> files = files_;
+  if (scope_ == Scope::likely && std::ranges::count(files, real, &PackagedFile::real_path) == 0) {
+    files = search(Scope::all);
+  }
+  const auto file = std::ranges::find(files, real, &PackagedFile::real_path);
+  if (file == files.end()) return "";
   return split(file->package, ':').front() + " " + version_of(file->package);
 }
 
 std::string PackageOwners::version_of(const std::string& package) const {
   const std::vector<std::string> parts = split(package, ':');
-  const std::string status = "\n" + read_regular_file(database_ + "/status", file_limit).bytes;
   const std::string start = "\nPackage: " + parts[0] + "\n";
-  for (std::size_t at = 0; (at = find_quickly(status, start, at)) != nowhere; at += start.size()) {
-    const auto stanza = std::string_view(status).substr(at, status.find("\n\n", at) - at);
+  for (std::size_t at = 0; (at = find_quickly(status_, start, at)) != nowhere; at += start.size()) {
+    const auto stanza = std::string_view(status_).substr(at, status_.find("\n\n", at) - at);
     if (parts.size() == 1 || field_of(stanza, "Architecture") == parts[1]) {
       return std::string(field_of(stanza, "Version"));
     }

@@ -20,14 +20,23 @@ class PackageOwners {
   static std::string dpkg_database();
 
  private:
+  /// Nearly every driver's package has `cl` in its name, and the lists of those are a small part
+  /// of the database. The rest are read only for a file that is not among them.
+  enum class Scope { likely, all };
+
   struct PackagedFile {
+    std::string base_name;
     std::string real_path;
     std::string package;  ///< With `:architecture` where dpkg adds it.
   };
 
+  std::vector<PackagedFile> search(Scope scope) const;
   std::string version_of(const std::string& package) const;
 
   std::string database_;
+  std::vector<std::string> names_;
+  std::string status_;
+  Scope scope_ = Scope::likely;
   std::vector<PackagedFile> files_;
 };
 

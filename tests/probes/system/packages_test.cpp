@@ -30,6 +30,21 @@ BOOST_AUTO_TEST_CASE(the_owner_is_the_package_of_that_very_file_and_architecture
   BOOST_TEST(owners.owner_of(sandbox.path("local/libx.so.1")) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_namesake_in_a_likely_package_does_not_hide_the_owner) {
+  const Sandbox sandbox;
+  for (const std::string package : {"x-opencl-icd", "other"}) {
+    write_file(sandbox.path(package + "/libx.so"), "");
+    write_file(sandbox.path("dpkg/info/" + package + ".list"),
+               sandbox.path(package + "/libx.so\n"));
+  }
+  write_file(sandbox.path("dpkg/status"),
+             "Package: other\nVersion: 2\n\nPackage: x-opencl-icd\nVersion: 1\n\n");
+
+  const PackageOwners owners({"libx.so"}, sandbox.path("dpkg"));
+  BOOST_TEST(owners.owner_of(sandbox.path("x-opencl-icd/libx.so")) == "x-opencl-icd 1");
+  BOOST_TEST(owners.owner_of(sandbox.path("other/libx.so")) == "other 2");
+}
+
 BOOST_AUTO_TEST_CASE(triplets_have_debians_architecture_names) {
   BOOST_TEST(architecture_of("x86_64-linux-gnu") == "amd64");
   BOOST_TEST(architecture_of("arm-linux-gnueabihf") == "armhf");
