@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "probes/opencl/driver.hpp"
+#include "probes/opencl/context_queries.hpp"
 #include "probes/opencl/property_table.hpp"
 
 namespace clvet::opencl {
@@ -21,14 +21,6 @@ constexpr std::array<DeviceType, 4> device_types{{
     {CLVET_NAMED(CL_DEVICE_TYPE_ACCELERATOR), "accelerator"},
     {CLVET_NAMED(CL_DEVICE_TYPE_CUSTOM), "custom"},
 }};
-
-/// A device's handles, and its place in the listing.
-struct FoundDevice {
-  cl_platform_id platform;
-  cl_device_id id;
-  Containment containment;
-  ListedDevice* listed;
-};
 
 /// Fills a listing in stages, from the safest queries to the riskiest.
 class Lister {
@@ -60,13 +52,16 @@ class Lister {
 
   void describe_devices(Detail detail) {
     for (const FoundDevice& device : devices_) {
-      for (const PropertyTable table :
-           {core_device_properties(), khronos_device_properties(), vendor_device_properties()}) {
+      for (const PropertyTable table : device_tables()) {
         add_properties(device.listed->properties, table, detail,
                        info_call(driver_.api().clGetDeviceInfo, device.id), device.containment);
       }
       device.listed->name = device.listed->properties.text("CL_DEVICE_NAME");
     }
+  }
+
+  void ask_contexts() {
+    for (const FoundDevice& device : devices_) add_context_queries(driver_.api(), device);
   }
 
   const Listing& listing(bool whole) {
@@ -76,18 +71,15 @@ class Lister {
 
  private:
   void find_devices(std::size_t index) {
-    cl_platform_id platform = driver_.platforms()[index];
-    const Containment containment = containment_.within(index);
-    std::vector<cl_device_id> ids;
-    const auto error =
-        containment.attempt("the list of devices", [&] { ids = driver_.devices_of(platform); });
+    const auto [ids, error] = device_list(driver_, index, containment_);
     if (error && listing_.message.empty()) {
       listing_.message = fmt::format("platform {}: {}", index, error->error);
     }
     std::vector<ListedDevice>& listed = listing_.platforms[index].devices;
     listed.resize(ids.size());
     for (std::size_t i = 0; i < ids.size(); ++i) {
-      devices_.push_back({platform, ids[i], containment.within(i), &listed[i]});
+      devices_.push_back(
+          {driver_.platforms()[index], ids[i], containment_.within(index).within(i), &listed[i]});
     }
   }
 
@@ -123,10 +115,21 @@ void list_driver(const Driver& driver, const RunnerLink& link, const ListDevices
   const Detail detail = request.all ? Detail::all : Detail::basic;
   lister.describe_platforms(detail);
   lister.describe_devices(detail);
+  if (request.all) {
+    link.reply(lister.listing(false));
+    lister.ask_contexts();
+  }
   link.reply(lister.listing(true));
 }
 
 }  // namespace
+
+DeviceList device_list(const Driver& driver, std::size_t platform, const Containment& containment) {
+  DeviceList list;
+  list.error = containment.within(platform).attempt(
+      "the list of devices", [&] { list.ids = driver.devices_of(driver.platforms()[platform]); });
+  return list;
+}
 
 void list_devices(const RunnerLink& link, const ListDevices& request) {
   std::optional<Driver> driver;

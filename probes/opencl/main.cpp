@@ -29,7 +29,7 @@ class Probe {
   void operator()(const OpenDevice& request) {
     Readiness readiness;
     try {
-      open_device(request.index);
+      open_device(request.index, Containment(link_.note(), request.lost));
       CallRecord* record = request.record ? &record_ : nullptr;
       driver_->api().watch.record = record;
       cases().open(*device_, request, record);
@@ -42,12 +42,12 @@ class Probe {
  private:
   CaseServer<Device>& cases() { return cases_ ? *cases_ : cases_.emplace(); }
 
-  void open_device(std::size_t index) {
+  void open_device(std::size_t index, const Containment& containment) {
     const Driver& driver = driver_.emplace(link_.library(), link_.note());
-    for (cl_platform_id platform : driver.platforms()) {
-      const std::vector<cl_device_id> devices = driver.devices_of(platform);
+    for (std::size_t platform = 0; platform < driver.platforms().size(); ++platform) {
+      const std::vector<cl_device_id> devices = device_list(driver, platform, containment).ids;
       if (index < devices.size()) {
-        device_.emplace(driver.api(), platform, devices[index]);
+        device_.emplace(driver.api(), driver.platforms()[platform], devices[index]);
         return;
       }
       index -= devices.size();

@@ -1,6 +1,7 @@
 // A property is a row: its name, its type, when it applies, and which listings hold it.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -47,6 +48,10 @@ PropertyTable core_device_properties();
 /// Those of KHR and EXT extensions.
 PropertyTable khronos_device_properties();
 PropertyTable vendor_device_properties();
+
+inline std::array<PropertyTable, 3> device_tables() {
+  return {core_device_properties(), khronos_device_properties(), vendor_device_properties()};
+}
 
 enum class Applies { no, perhaps, yes };
 

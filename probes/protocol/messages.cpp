@@ -53,6 +53,7 @@ void fields(Visit& visit, Catalogue& it) {
 template <typename Visit>
 void fields(Visit& visit, OpenDevice& it) {
   visit("index", it.index);
+  visit.optional("lost", it.lost);
   visit("seed", it.seed);
   visit("level", it.level);
   visit("record", it.record);

@@ -60,6 +60,8 @@ struct OpenDevice {
   std::uint64_t seed = 1;
   Level level = Level::standard;
   bool record = false;
+  /// As in ListDevices, so that the devices are counted as they were listed.
+  std::map<std::string, std::string> lost;
 };
 /// Asks whether the device still works after a case has failed.
 struct Recover {};

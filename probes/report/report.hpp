@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,6 +85,8 @@ struct Icd {
   std::string option;
   /// The loader could not be told to load this ICD alone, so the probe called it directly.
   bool direct = false;
+  /// The queries that ended a probe, such as `0/1/CL_DEVICE_NAME`, each with how.
+  std::map<std::string, std::string> lost;
   std::vector<Platform> platforms;
 };
 

@@ -71,6 +71,7 @@ void fields(Visit& visit, Icd& it) {
   visit.optional("output", it.output);
   visit.optional("option", it.option);
   visit.optional("direct", it.direct);
+  visit.optional("lost", it.lost);
   visit("platforms", it.platforms);
 }
 

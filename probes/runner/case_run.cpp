@@ -50,7 +50,7 @@ class CaseRun {
       Target& target = targets_.emplace_back();
       target.device = device->id;
       target.library = icd->library;
-      target.open = {index, report.tool.seed, report.tool.level, options.record_calls};
+      target.open = {index, report.tool.seed, report.tool.level, options.record_calls, icd->lost};
       expectations_.push_back(expectations_for({icd, platform, device}, options.expectations));
     }
     for (const CaseBatch& batch : batches) {

@@ -6,6 +6,7 @@
 #include <future>
 #include <stdexcept>
 
+#include "probes/report/wording.hpp"
 #include "probes/runner/progress.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/system/files.hpp"
@@ -20,9 +21,9 @@ constexpr std::size_t most_lost_queries = 32;
 constexpr std::size_t most_hangs = 3;
 
 void adopt(Icd& icd, Listing listing) {
-  if (!is_broken(icd.status) && listing.status != IcdStatus::ok) {
-    icd.status = listing.status;
-    icd.message = std::move(listing.message);
+  if (!is_broken(icd.status)) {
+    if (listing.status != IcdStatus::ok) icd.status = listing.status;
+    if (!listing.message.empty()) icd.message = std::move(listing.message);
   }
   icd.library_path = std::move(listing.library_path);
   icd.direct = listing.direct;
@@ -43,13 +44,23 @@ void list_once(ProbeProcess& probe, const ListDevices& request, Seconds limit, I
   probe.finish(limit);
 }
 
+/// Without the indexes of its platform and device.
+std::string query_name(const std::string& subject) {
+  const auto is_index = [](const std::string& part) {
+    return part.find_first_not_of("0123456789") == std::string::npos;
+  };
+  std::vector<std::string> parts = split(subject, '/');
+  std::erase_if(parts, is_index);
+  return join(parts, "/");
+}
+
 /// The first loss is the one that is told: later ones may only follow from it.
 void blame(Icd& icd, const ProbeLost& lost) {
   if (is_broken(icd.status)) return;
   icd.status = lost.how;
   icd.call = lost.call;
   icd.message = lost.message;
-  if (!lost.subject.empty()) icd.message += fmt::format(" ({})", base_name(lost.subject));
+  if (!lost.subject.empty()) icd.message += fmt::format(" ({})", query_name(lost.subject));
 }
 
 void note_emptiness(Icd& icd) {
@@ -109,6 +120,7 @@ void survey_icd(const Supervisor& supervisor, const SurveyOptions& options, Icd&
     }
     if (icd.output.empty()) icd.output = probe.take_output();
   }
+  icd.lost = std::move(request.lost);
   note_emptiness(icd);
 }
 

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
@@ -72,8 +73,11 @@ cl_platform_id open_real_platform() {
 
 cl_int CL_API_CALL platform_ids(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   static cl_platform_id platform = open_real_platform();
-  if (platforms != nullptr && room > 0) platforms[0] = platform;
-  if (count != nullptr) *count = 1;
+  std::vector<cl_platform_id> all = extra_platforms();
+  all.push_back(platform);
+  if (platforms != nullptr)
+    std::copy_n(all.begin(), std::min<std::size_t>(room, all.size()), platforms);
+  if (count != nullptr) *count = static_cast<cl_uint>(all.size());
   return CL_SUCCESS;
 }
 
@@ -83,6 +87,12 @@ cl_int CL_API_CALL platform_info(cl_platform_id platform, cl_platform_info name,
 }
 
 }  // namespace
+
+std::vector<cl_platform_id>& extra_platforms() {
+  static std::vector<cl_platform_id> platforms;
+  return platforms;
+}
+
 }  // namespace faulty
 
 extern "C" __attribute__((visibility("default"))) void* CL_API_CALL

@@ -13,6 +13,9 @@ using Line = std::vector<std::string>;
 /// Ends the process, loudly: a test must not pass because its script has a typo.
 [[noreturn]] void bad_script(const std::string& why);
 
+/// Platforms that a bug offers before the real one.
+std::vector<cl_platform_id>& extra_platforms();
+
 /// Does an action that has nothing to do with a call's result.
 void misbehave(const std::string& action);
 
