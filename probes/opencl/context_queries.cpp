@@ -1,35 +1,26 @@
 #include "probes/opencl/context_queries.hpp"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
-#include "probes/opencl/format_names.hpp"
 #include "probes/opencl/property_table.hpp"
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/images/formats.hpp"
 
 namespace clvet::opencl {
 namespace {
 
-/// An image type, or a kind of access.
-struct Choice {
-  Constant word;
-  Condition condition;
+struct Access {
+  std::string_view name;
+  cl_mem_flags flags;
+  Version since;
 };
 
-constexpr std::array<Choice, 6> image_types{{
-    {{"1d", CL_MEM_OBJECT_IMAGE1D}, since(1, 2)},
-    {{"1d-buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER}, since(1, 2)},
-    {{"1d-array", CL_MEM_OBJECT_IMAGE1D_ARRAY}, since(1, 2)},
-    {{"2d", CL_MEM_OBJECT_IMAGE2D}, always},
-    {{"2d-array", CL_MEM_OBJECT_IMAGE2D_ARRAY}, since(1, 2)},
-    {{"3d", CL_MEM_OBJECT_IMAGE3D}, always},
-}};
-
-constexpr std::array<Choice, 4> accesses{{
-    {{"read-only", CL_MEM_READ_ONLY}, always},
-    {{"write-only", CL_MEM_WRITE_ONLY}, always},
-    {{"read-write", CL_MEM_READ_WRITE}, always},
-    {{"kernel-read-and-write", CL_MEM_KERNEL_READ_AND_WRITE}, since(2, 0)},
+constexpr std::array<Access, 4> accesses{{
+    {"read-only", CL_MEM_READ_ONLY, {1, 0}},
+    {"write-only", CL_MEM_WRITE_ONLY, {1, 0}},
+    {"read-write", CL_MEM_READ_WRITE, {1, 0}},
+    {"kernel-read-and-write", CL_MEM_KERNEL_READ_AND_WRITE, {2, 0}},
 }};
 
 /// Unless the device says that it lacks the capability.
@@ -48,6 +39,14 @@ InfoCall format_call(Device& device, cl_mem_flags access) {
                                             out(count));
     size = count * sizeof(cl_image_format);
   };
+}
+
+PropertyValue format_names(Answer answer) {
+  std::vector<std::string> names;
+  for (const cl_image_format& format : elements_in<cl_image_format>(answer)) {
+    names.push_back(images::format_text(format));
+  }
+  return names;
 }
 
 std::uint64_t group_size_multiple(Device& device) {
@@ -76,27 +75,24 @@ class ContextQueries {
 
   void add_image_formats() {
     AnswerRoom room;
-    for (const Choice& type : image_types) {
-      for (const Choice& access : accesses) {
-        add(listed_.image_formats, fmt::format("{}/{}", type.word.name, access.word.name),
-            std::min(applies(type.condition, listed_.properties),
-                     applies(access.condition, listed_.properties)),
-            [&] {
-              return format_names(room.fetch(format_call(*device_, access.word.value),
-                                             static_cast<cl_uint>(type.word.value)));
-            });
+    for (const images::ImageType& type : images::image_types) {
+      for (const Access& access : accesses) {
+        const Condition condition{std::max(type.since, access.since)};
+        add(listed_.image_formats, fmt::format("{}/{}", type.name, access.name), condition,
+            [&] { return format_names(room.fetch(format_call(*device_, access.flags), type.id)); });
       }
     }
   }
 
   void add_group_size_multiple() {
-    add(listed_.properties, "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
-        applies(since(1, 1), listed_.properties), [this] { return group_size_multiple(*device_); });
+    add(listed_.properties, "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", since(1, 1),
+        [this] { return group_size_multiple(*device_); });
   }
 
  private:
-  void add(Properties& properties, const std::string& name, Applies applicable,
+  void add(Properties& properties, const std::string& name, const Condition& condition,
            const std::function<PropertyValue()>& query) const {
+    const Applies applicable = applies(condition, listed_.properties);
     if (applicable == Applies::no) return;
     PropertyValue value = no_context_ ? *no_context_ : containment_.value_of(name, query);
     if (is_listed(applicable, value)) properties.entries.push_back({name, std::move(value)});
@@ -112,15 +108,15 @@ class ContextQueries {
 
 void add_context_queries(Api& api, const FoundDevice& found) {
   const Properties& known = found.listed->properties;
-  const bool images = may_have(known, "CL_DEVICE_IMAGE_SUPPORT");
+  const bool formats = may_have(known, "CL_DEVICE_IMAGE_SUPPORT");
   // Even a cached build costs more than all the other queries together, and from OpenCL 3.0 on
   // the device gives its preferred multiple without a kernel.
   const bool kernel =
       may_have(known, "CL_DEVICE_COMPILER_AVAILABLE") &&
       known.find<std::uint64_t>("CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE") == nullptr;
-  if (!images && !kernel) return;
+  if (!formats && !kernel) return;
   ContextQueries queries(api, found);
-  if (images) queries.add_image_formats();
+  if (formats) queries.add_image_formats();
   if (kernel) queries.add_group_size_multiple();
 }
 

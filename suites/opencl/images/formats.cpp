@@ -1,6 +1,7 @@
 #include "suites/opencl/images/formats.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clvet::opencl::images {
 namespace {
@@ -84,6 +85,22 @@ constexpr ChannelType types[] = {
 };
 #undef NAMED
 
+/// Orders and types that only extensions have: they are named, and not checked.
+constexpr std::pair<std::string_view, cl_uint> extension_names[] = {
+    {"CL_DEPTH_STENCIL", 0x10be},
+    {"CL_YUYV_INTEL", 0x4076},
+    {"CL_UYVY_INTEL", 0x4077},
+    {"CL_YVYU_INTEL", 0x4078},
+    {"CL_VYUY_INTEL", 0x4079},
+    {"CL_NV21_IMG", 0x40d0},
+    {"CL_YV12_IMG", 0x40d1},
+    {"CL_NV12_INTEL", 0x410e},
+    {"CL_UNORM_INT24", 0x10df},
+    {"CL_UNSIGNED_INT_RAW10_EXT", 0x10e3},
+    {"CL_UNSIGNED_INT_RAW12_EXT", 0x10e4},
+    {"CL_UNORM_INT_2_101010_EXT", 0x10e5},
+};
+
 /// No true list is this long; a driver that says so is not given the memory.
 constexpr cl_uint longest_list = 1U << 16U;
 
@@ -103,6 +120,9 @@ template <typename Table>
 std::string name_in(const Table& table, cl_uint id) {
   for (const auto& row : table) {
     if (row.id == id) return std::string(row.name);
+  }
+  for (const auto& [name, value] : extension_names) {
+    if (value == id) return std::string(name);
   }
   return fmt::format("{:#x}", id);
 }
