@@ -1,0 +1,96 @@
+#include "suites/opencl/conversions/conversion.hpp"
+
+#include "suites/opencl/conversions/conversion_model.cl.hpp"
+#include "suites/opencl/conversions/sources.hpp"
+
+namespace clvet::opencl::conversions {
+namespace {
+
+using namespace overloads;
+using reference::Dyadic;
+using reference::Rounding;
+
+/// What the device's capabilities settle about a conversion.
+struct Rules {
+  Rounding rounding;
+  bool may_flush_source;
+  bool may_flush_result;
+};
+
+cl_device_fp_config capabilities(const Device& device, const ScalarType& type, Access access) {
+  if (type.name == "double") return CL_FP_DENORM | CL_FP_ROUND_TO_NEAREST;
+  if (type.name == "half" && access == Access::values) {
+    return device.query<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG);
+  }
+  auto single = device.query<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);
+  if (!device.is_embedded()) single |= CL_FP_ROUND_TO_NEAREST;
+  if (type.name == "float") return single;
+  // OpenCL C, "The half Data Type": only the embedded profile may flush in loads and stores.
+  return (single & CL_FP_ROUND_TO_NEAREST) | (device.is_embedded() ? 0 : CL_FP_DENORM);
+}
+
+Rules rules_of(const Conversion& conversion, const Device& device) {
+  const auto lacks = [&](const ScalarType* type, cl_device_fp_config capability) {
+    return !type->is_integer() &&
+           (capabilities(device, *type, conversion.access) & capability) == 0;
+  };
+  const ScalarType* destination = conversion.destination;
+  const bool truncates = destination->is_integer() || lacks(destination, CL_FP_ROUND_TO_NEAREST);
+  return {conversion.rounding.value_or(truncates ? Rounding::toward_zero : Rounding::nearest_even),
+          lacks(conversion.source, CL_FP_DENORM), lacks(destination, CL_FP_DENORM)};
+}
+
+std::optional<reference::WideInteger> integer_from(const Dyadic& value,
+                                                   const Conversion& conversion,
+                                                   Rounding rounding) {
+  const reference::IntegerType type = as_integer(*conversion.destination);
+  if (conversion.saturates) return to_integer_saturated(value, type, rounding);
+  if (conversion.source->is_integer()) return type.wrap(value.rounded(rounding));
+  return to_integer(value, type, rounding);
+}
+
+std::optional<Answer> answer(const Conversion& conversion, const Rules& rules, std::uint64_t bits) {
+  const ScalarType& destination = *conversion.destination;
+  const Dyadic value = value_of(*conversion.source, bits);
+  const bool may_flush =
+      (rules.may_flush_source && as_floating(*conversion.source).is_subnormal(value)) ||
+      (rules.may_flush_result && as_floating(destination).is_subnormal(value));
+  const auto latitude = may_flush ? Answer::Latitude::either_zero : Answer::Latitude::none;
+  if (!destination.is_integer()) {
+    return Answer{as_floating(destination).encode(value, rules.rounding),
+                  value.kind == Dyadic::Kind::nan ? Answer::Latitude::any_nan : latitude};
+  }
+  const auto integer = integer_from(value, conversion, rules.rounding);
+  if (!integer) return std::nullopt;
+  return Answer{as_integer(destination).bits_of(*integer), latitude};
+}
+
+std::string model_source(const Conversion& conversion, const Rules& rules) {
+  const ScalarType& destination = *conversion.destination;
+  return fmt::format(
+      "#define FROM_FLOAT {:d}\n#define BITS {}\n#define FRACTION_BITS {}\n#define IS_SIGNED {:d}\n"
+      "#define SATURATES {:d}\n#define ROUNDING {}\n#define MAY_FLUSH_SOURCE {:d}\n"
+      "#define MAY_FLUSH_RESULT {:d}\n{}",
+      !conversion.source->is_integer(), bits_in(destination),
+      destination.is_integer() ? 0 : as_floating(destination).fraction_bits,
+      as_integer(destination).is_signed, conversion.saturates, static_cast<int>(rules.rounding),
+      rules.may_flush_source, rules.may_flush_result, embedded::conversion_model_cl);
+}
+
+}  // namespace
+
+Form form_of(const Conversion& conversion, std::string expression, const Device& device) {
+  const Rules rules = rules_of(conversion, device);
+  return {.expression = std::move(expression),
+          .operands = {{conversion.source}},
+          .result = conversion.destination,
+          .answer = [=](const Input& input) { return answer(conversion, rules, input[0]); },
+          .inputs =
+              [=](Random& random, std::size_t seeded) {
+                return source_values(*conversion.source, *conversion.destination, random, seeded);
+              },
+          .model = model_source(conversion, rules),
+          .access = conversion.access};
+}
+
+}  // namespace clvet::opencl::conversions

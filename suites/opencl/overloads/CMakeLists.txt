@@ -1,0 +1,1 @@
+clvet_library(clvet_opencl_overloads OBJECT LINKS clvet_opencl clvet_reference)
