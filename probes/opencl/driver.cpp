@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "suites/framework/expect.hpp"
 
@@ -34,18 +35,19 @@ bool holds(const std::vector<T>& all, T wanted) {
   return std::find(all.begin(), all.end(), wanted) != all.end();
 }
 
+[[noreturn]] void refuse(const std::string& why) {
+  throw Unloadable(std::string(not_an_icd) + ": " + why);
+}
+
 std::vector<cl_platform_id> own_platforms(void* library, Api& api) {
   constexpr const char* entry = "clIcdGetPlatformIDsKHR";
   const Function<decltype(&::clGetExtensionFunctionAddress)> address_of(
       api.watch, "clGetExtensionFunctionAddress", dlsym(library, "clGetExtensionFunctionAddress"));
-  if (!address_of.available()) {
-    throw Unloadable("the library is not an ICD: it has no clGetExtensionFunctionAddress");
-  }
+  if (!address_of.available()) refuse("it has no clGetExtensionFunctionAddress");
   void* address = address_of(text(entry));
   const Function<clIcdGetPlatformIDsKHR_fn> lister(
       api.watch, entry, address != nullptr ? address : dlsym(library, entry));
-  if (!lister.available())
-    throw Unloadable("the library is not an ICD: it has no " + std::string(entry));
+  if (!lister.available()) refuse("it has no " + std::string(entry));
   return list_with<cl_platform_id>(lister, CL_PLATFORM_NOT_FOUND_KHR);
 }
 
@@ -61,34 +63,41 @@ Api::Resolve dispatch_of(cl_platform_id platform) {
 
 }  // namespace
 
-Driver::Driver(const std::string& library, CallNote& note) {
+Driver::Driver(const std::string& library, CallNote& note, Scope scope) {
   const SystemLoader loader(note);
   if (!loader.found()) throw Unloadable("there is no ICD loader: " + loader.error());
   api_ = std::make_unique<Api>(
       note, [&loader](const char* name, std::size_t) { return loader.symbol(name); });
-  if (!api_->clGetPlatformIDs.available()) {
-    throw Unloadable("libOpenCL.so.1 is no ICD loader: it has no clGetPlatformIDs");
+  library_path_ = loader.path();
+
+  const bool restricted = scope == Scope::alone && loader.restrict_to(library);
+  if (restricted || scope != Scope::alone) {
+    platforms_ = list_with<cl_platform_id>(api_->clGetPlatformIDs, CL_PLATFORM_NOT_FOUND_KHR);
   }
+  if (scope == Scope::default_platform && !platforms_.empty()) platforms_ = {nullptr};
+  if (scope == Scope::alone || scope == Scope::accompanied) {
+    keep_own_platforms(library, loader.rules(), restricted);
+  }
+}
 
-  std::vector<cl_platform_id> offered;
-  const bool restricted = loader.restrict_to(library);
-  if (restricted)
-    offered = list_with<cl_platform_id>(api_->clGetPlatformIDs, CL_PLATFORM_NOT_FOUND_KHR);
-
-  // Loaders drop a driver in silence, and may offer others' platforms too. The library itself
-  // tells why it was dropped, and which platforms are its own.
+// Loaders drop a driver in silence, and may offer others' platforms too. The library itself tells
+// why it was dropped, and which platforms are its own.
+void Driver::keep_own_platforms(const std::string& library, const LoaderRules& rules,
+                                bool restricted) {
+  CallNote& note = api_->watch.note;
   std::string error;
-  void* handle =
-      open_library(library, loader.rules().is_ocl_icd ? RTLD_LAZY : RTLD_NOW, note, error);
+  void* handle = open_library(library, rules.is_ocl_icd ? RTLD_LAZY : RTLD_NOW, note, error);
   if (handle == nullptr) throw Unloadable(error);
   library_path_ = path_of_library(handle);
+
+  const std::vector<cl_platform_id> offered = std::exchange(platforms_, {});
   const std::vector<cl_platform_id> own = own_platforms(handle, *api_);
   for (cl_platform_id platform : own) {
     if (holds(offered, platform)) platforms_.push_back(platform);
   }
   if (own.empty() || !platforms_.empty()) return;
-  if (restricted && offered.empty() && loader.rules().is_ocl_icd) {
-    throw Unloadable("the loader rejects its platform, which must offer cl_khr_icd");
+  if (restricted && offered.empty() && rules.is_ocl_icd) {
+    refuse("the loader rejects its platform, which must offer cl_khr_icd");
   }
   direct_ = true;
   platforms_ = own;

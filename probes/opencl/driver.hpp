@@ -18,8 +18,9 @@ struct Unloadable : std::runtime_error {
 
 class Driver {
  public:
-  /// Throws Unloadable. A driver with no platform is not that.
-  Driver(const std::string& library, CallNote& note);
+  /// Throws Unloadable. A driver with no platform is not that. With a scope beyond one ICD, the
+  /// loader itself is the driver, and `library` is not used.
+  Driver(const std::string& library, CallNote& note, Scope scope = Scope::alone);
 
   Api& api() const { return *api_; }
   const std::vector<cl_platform_id>& platforms() const { return platforms_; }
@@ -33,6 +34,9 @@ class Driver {
   std::vector<cl_device_id> devices_of(cl_platform_id platform, cl_device_type types) const;
 
  private:
+  /// Of the platforms that the loader offers, keeps those of the library.
+  void keep_own_platforms(const std::string& library, const LoaderRules& rules, bool restricted);
+
   std::unique_ptr<Api> api_;
   std::vector<cl_platform_id> platforms_;
   std::string library_path_;

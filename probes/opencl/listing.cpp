@@ -134,7 +134,7 @@ DeviceList device_list(const Driver& driver, std::size_t platform, const Contain
 void list_devices(const RunnerLink& link, const ListDevices& request) {
   std::optional<Driver> driver;
   try {
-    driver.emplace(link.library(), link.note());
+    driver.emplace(link.library(), link.note(), request.scope);
   } catch (const std::runtime_error& error) {
     link.reply(Listing{.status = IcdStatus::unloadable, .message = error.what()});
     return;

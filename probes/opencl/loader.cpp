@@ -12,7 +12,6 @@
 namespace clvet::opencl {
 namespace {
 
-constexpr std::size_t loader_size_limit = std::size_t{32} << 20U;
 constexpr const char* nothing = "/dev/null";
 
 // The extension cl_loader_info, which both families of loaders have.
@@ -44,8 +43,10 @@ void* open_library(const std::string& name, int binding, CallNote& note, std::st
 // Global, as it is in a program that links it: some drivers expect to find its symbols.
 SystemLoader::SystemLoader(CallNote& note)
     : handle_(open_library("libOpenCL.so.1", RTLD_LAZY | RTLD_GLOBAL, note, error_)) {
-  if (!found()) return;
-  rules_ = loader_rules_in(read_regular_file(path_of_library(handle_), loader_size_limit).bytes);
+  if (handle_ == nullptr) return;
+  path_ = path_of_library(handle_);
+  rules_ = loader_rules_of(path_);
+  if (symbol("clGetPlatformIDs") == nullptr) error_ = path_ + ": it has no clGetPlatformIDs";
 }
 
 void* SystemLoader::symbol(const char* name) const { return dlsym(handle_, name); }
@@ -57,7 +58,7 @@ bool SystemLoader::restrict_to(const std::string& library) const {
     unsetenv("OCL_ICD_FILENAMES");
     return !library.ends_with(".icd") && setenv("OCL_ICD_VENDORS", library.c_str(), 1) == 0;
   }
-  if (!rules_.reads_vendors_variable || !rules_.reads_filenames_variable) return false;
+  if (!rules_.reads("OCL_ICD_VENDORS") || !rules_.reads("OCL_ICD_FILENAMES")) return false;
   return library.find(':') == std::string::npos && setenv("OCL_ICD_VENDORS", nothing, 1) == 0 &&
          setenv("OCL_ICD_FILENAMES", library.c_str(), 1) == 0;
 }
@@ -72,8 +73,10 @@ LoaderFacts SystemLoader::describe() const {
     info = reinterpret_cast<LoaderInfo>(address_of("clGetICDLoaderInfoOCLICD"));
   }
   std::string name = rules_.is_ocl_icd ? "ocl-icd" : loader_text(info, loader_name_query);
-  if (name.empty()) name = "unknown";
-  return {Loader{name, loader_text(info, loader_version_query), path_of_library(handle_)}, rules_};
+  // Of the loaders too old to give their name, the CUDA toolkit's is the one that is still met.
+  const bool from_toolkit = path_.find("cuda") != std::string::npos;
+  if (name.empty()) name = from_toolkit ? "CUDA toolkit" : "unknown";
+  return {Loader{name, loader_text(info, loader_version_query), path_}, rules_};
 }
 
 }  // namespace clvet::opencl

@@ -19,8 +19,9 @@ class SystemLoader {
   /// Opens libOpenCL.so.1, which loads no driver until its first call.
   explicit SystemLoader(CallNote& note);
 
-  bool found() const { return handle_ != nullptr; }
+  bool found() const { return error_.empty(); }
   const std::string& error() const { return error_; }
+  const std::string& path() const { return path_; }
   const LoaderRules& rules() const { return rules_; }
   void* symbol(const char* name) const;
 
@@ -33,6 +34,7 @@ class SystemLoader {
  private:
   std::string error_;
   void* handle_;
+  std::string path_;
   LoaderRules rules_;
 };
 

@@ -3,8 +3,10 @@
 #include <optional>
 
 #include "probes/opencl/driver.hpp"
+#include "probes/opencl/first_kernel.hpp"
 #include "probes/opencl/listing.hpp"
 #include "probes/protocol/case_server.hpp"
+#include "probes/protocol/death_site.hpp"
 #include "probes/protocol/runner_link.hpp"
 #include "suites/opencl/suite.hpp"
 
@@ -29,7 +31,7 @@ class Probe {
   void operator()(const OpenDevice& request) {
     Readiness readiness;
     try {
-      open_device(request.index, Containment(link_.note(), request.lost));
+      open_device(request.index, request.lost, Scope::alone);
       CallRecord* record = request.record ? &record_ : nullptr;
       driver_->api().watch.record = record;
       cases().open(*device_, request, record);
@@ -39,11 +41,29 @@ class Probe {
     link_.reply(readiness);
   }
 
+  void operator()(const RunFirstKernel& request) {
+    FirstKernelRan ran;
+    try {
+      open_device(request.index, {}, request.scope);
+      link_.note().set_subject(RunFirstKernel::building);
+      run_first_kernel(*device_, [&] {
+        ran.built = true;
+        link_.note().set_subject("");
+      });
+    } catch (const Skip&) {
+      // A device with no compiler has no first kernel.
+    } catch (const std::runtime_error& error) {
+      ran.failure = error.what();
+    }
+    link_.reply(ran);
+  }
+
  private:
   CaseServer<Device>& cases() { return cases_ ? *cases_ : cases_.emplace(); }
 
-  void open_device(std::size_t index, const Containment& containment) {
-    const Driver& driver = driver_.emplace(link_.library(), link_.note());
+  void open_device(std::size_t index, const std::map<std::string, std::string>& lost, Scope scope) {
+    const Containment containment(link_.note(), lost);
+    const Driver& driver = driver_.emplace(link_.library(), link_.note(), scope);
     for (std::size_t platform = 0; platform < driver.platforms().size(); ++platform) {
       const std::vector<cl_device_id> devices = device_list(driver, platform, containment).ids;
       if (index < devices.size()) {
@@ -68,6 +88,7 @@ class Probe {
 int main(int argc, char** argv) {
   try {
     clvet::RunnerLink link(argc, argv);
+    clvet::note_death_site(link.note());
     clvet::opencl::Probe probe(link);
     while (const auto request = link.next_request()) std::visit(probe, *request);
     return 0;

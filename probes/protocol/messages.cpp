@@ -11,8 +11,7 @@ void fields(Visit& /*visit*/, Empty& /*it*/) {}
 template <typename Visit>
 void fields(Visit& visit, LoaderRules& it) {
   visit("is_ocl_icd", it.is_ocl_icd);
-  visit("reads_vendors_variable", it.reads_vendors_variable);
-  visit("reads_filenames_variable", it.reads_filenames_variable);
+  visit("variables", it.variables);
   visit("vendors_folder", it.vendors_folder);
 }
 
@@ -26,6 +25,7 @@ void fields(Visit& visit, LoaderFacts& it) {
 template <typename Visit>
 void fields(Visit& visit, ListDevices& it) {
   visit("all", it.all);
+  visit.optional("scope", it.scope);
   visit.optional("lost", it.lost);
 }
 
@@ -65,6 +65,18 @@ void fields(Visit& visit, Readiness& it) {
 }
 
 template <typename Visit>
+void fields(Visit& visit, RunFirstKernel& it) {
+  visit("index", it.index);
+  visit("scope", it.scope);
+}
+
+template <typename Visit>
+void fields(Visit& visit, FirstKernelRan& it) {
+  visit("built", it.built);
+  visit.optional("failure", it.failure);
+}
+
+template <typename Visit>
 void fields(Visit& visit, PrepareBatch& it) {
   visit("cases", it.cases);
   visit.optional("screen_only", it.screen_only);
@@ -92,9 +104,9 @@ namespace {
 // In the order of the variants' alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Request>> request_names{
     "describe-loader", "list-devices",  "list-cases", "open-device",
-    "recover",         "prepare-batch", "run-case"};
+    "recover",         "prepare-batch", "run-case",   "run-first-kernel"};
 constexpr std::array<std::string_view, std::variant_size_v<Reply>> reply_names{
-    "loader", "listing", "catalogue", "readiness", "prepared", "case-ran"};
+    "loader", "listing", "catalogue", "readiness", "prepared", "case-ran", "first-kernel-ran"};
 
 template <typename Message, std::size_t Count>
 std::string line_of(const Message& message, const std::array<std::string_view, Count>& names) {

@@ -30,8 +30,23 @@ struct LoaderFacts {
   std::string error;  ///< The dynamic linker's words, when there is no loader.
 };
 
+/// Whose platforms a probe is after, and which ICDs its loader may load.
+enum class Scope {
+  alone,            ///< Its ICD's, with no other loaded.
+  accompanied,      ///< Its ICD's, with all that the environment registers.
+  every_platform,   ///< All that the environment registers, as a program gets them.
+  default_platform  ///< The one that a program gets for NULL.
+};
+constexpr EnumNames<4> names_of(Scope /*tag*/) {
+  return {"alone", "accompanied", "every-platform", "default-platform"};
+}
+
+/// Starts the message of a library that loads, but that loaders do not accept.
+inline constexpr std::string_view not_an_icd = "the library is not an ICD";
+
 struct ListDevices {
   bool all = false;
+  Scope scope = Scope::alone;
   /// The subjects of queries that ended an earlier probe, each with the error to give instead.
   std::map<std::string, std::string> lost;
 };
@@ -40,6 +55,7 @@ struct Listing {
   bool whole = true;
   IcdStatus status = IcdStatus::ok;
   std::string message;
+  /// The ICD's, or the loader's when the platforms are not one ICD's.
   std::string library_path;
   bool direct = false;
   /// The devices have no ids yet.
@@ -70,6 +86,18 @@ struct Readiness {
   std::string failure;
 };
 
+/// Builds and runs a kernel that no cache holds. The CallNote's subject is `building` until the
+/// program is built.
+struct RunFirstKernel {
+  static constexpr std::string_view building = "building";
+  std::uint32_t index = 0;  ///< Among all the devices of the ICD.
+  Scope scope = Scope::alone;
+};
+struct FirstKernelRan {
+  bool built = false;
+  std::string failure;
+};
+
 struct PrepareBatch {
   std::vector<std::string> cases;
   /// Only find the cases that the device lacks something for.
@@ -91,8 +119,9 @@ struct CaseRan {
 };
 
 using Request = std::variant<DescribeLoader, ListDevices, ListCases, OpenDevice, Recover,
-                             PrepareBatch, RunCase>;
-using Reply = std::variant<LoaderFacts, Listing, Catalogue, Readiness, Prepared, CaseRan>;
+                             PrepareBatch, RunCase, RunFirstKernel>;
+using Reply =
+    std::variant<LoaderFacts, Listing, Catalogue, Readiness, Prepared, CaseRan, FirstKernelRan>;
 
 /// One line, with its newline.
 std::string encode(const Request& request);

@@ -79,6 +79,8 @@ struct Icd {
   std::string message;
   /// The call that the driver crashed, hung or exited in.
   std::string call;
+  /// The file name of the library that it died in.
+  std::string site;
   /// What the driver printed while it was listed.
   std::string output;
   /// The value of `--icd` that reaches it, when it is not registered.
@@ -98,6 +100,8 @@ struct Finding {
   std::string evidence;
   std::string fix;
   bool fix_verified = false;
+  /// What appeared when a probe tried the fix.
+  std::string fix_result;
 };
 
 struct Result {

@@ -68,6 +68,7 @@ void fields(Visit& visit, Icd& it) {
   visit("package", it.package);
   visit.optional("message", it.message);
   visit.optional("call", it.call);
+  visit.optional("site", it.site);
   visit.optional("output", it.output);
   visit.optional("option", it.option);
   visit.optional("direct", it.direct);
@@ -84,6 +85,7 @@ void fields(Visit& visit, Finding& it) {
   visit.optional("evidence", it.evidence);
   visit("fix", it.fix);
   visit("fix_verified", it.fix_verified);
+  visit.optional("fix_result", it.fix_result);
 }
 
 template <typename Visit>

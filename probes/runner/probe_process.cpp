@@ -122,11 +122,11 @@ bool ProbeProcess::out_of_patience(const Patience& patience, Seconds waited) con
 }
 
 ProbeLost ProbeProcess::lost(IcdStatus how, const std::string& what) const {
-  if (finishing_) return {how, what + " at exit", "exit"};
+  if (finishing_) return {how, what + " at exit", "exit", "", note_->site()};
   const std::string call = note_->call();
   if (call.empty()) return {how, what + " before the first call"};
   return {how, fmt::format("{} {} {}", what, note_->inside() ? "in" : "after", call), call,
-          note_->subject()};
+          note_->subject(), note_->site()};
 }
 
 ProbeLost ProbeProcess::ended(ChildEnd end) const {

@@ -33,6 +33,8 @@ struct ProbeLost {
   std::string message;
   std::string call;
   std::string subject;
+  /// The file name of the library that it died in, if the probe could tell.
+  std::string site;
 };
 
 /// Every wait throws ProbeLost or Interrupted, after which the probe is of no further use.

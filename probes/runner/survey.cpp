@@ -59,6 +59,7 @@ void blame(Icd& icd, const ProbeLost& lost) {
   if (is_broken(icd.status)) return;
   icd.status = lost.how;
   icd.call = lost.call;
+  icd.site = lost.site;
   icd.message = lost.message;
   if (!lost.subject.empty()) icd.message += fmt::format(" ({})", query_name(lost.subject));
 }
@@ -103,7 +104,7 @@ Catalogue ask_for_catalogue(const Supervisor& supervisor) {
 
 void survey_icd(const Supervisor& supervisor, const SurveyOptions& options, Icd& icd) {
   if (is_broken(icd.status)) return;
-  ListDevices request{.all = options.every_property};
+  ListDevices request{.all = options.every_property, .scope = options.scope};
   std::size_t hangs = 0;
   for (bool again = true; again;) {
     ProbeProcess probe(supervisor, icd.library, options.environment);

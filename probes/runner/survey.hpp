@@ -15,6 +15,7 @@ struct SurveyOptions {
   Seconds limit;
   bool every_property = false;
   EnvironmentChanges environment;
+  Scope scope = Scope::alone;
 };
 
 /// Fills in the ICD's status, platforms and devices. A query that ends a probe costs only its own

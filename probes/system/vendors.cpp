@@ -67,7 +67,7 @@ std::vector<Icd> registered_icds(const LoaderRules& rules, const LoaderVariables
   } else {
     icds.push_back(is_icd_name(source) ? icd_from_file(source, rules) : icd_from_library(source));
   }
-  if (rules.reads_filenames_variable) {
+  if (rules.reads("OCL_ICD_FILENAMES")) {
     for (const std::string& library : split(variables.filenames, ':')) {
       if (!library.empty()) add_with_unique_id(icds, icd_from_library(library));
     }

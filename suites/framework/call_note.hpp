@@ -22,11 +22,14 @@ class CallNote {
   void leave() { inside_.store(0, std::memory_order_release); }
   /// What the calls are for, where one request makes many: the property that is being listed.
   void set_subject(std::string_view subject) { store(subject_, subject); }
+  /// The library that the probe is dying in.
+  void set_site(std::string_view library) { store(site_, library); }
 
   /// The latest call; empty before the first.
   std::string call() const { return load(call_); }
   bool inside() const { return inside_.load(std::memory_order_acquire) != 0; }
   std::string subject() const { return load(subject_); }
+  std::string site() const { return load(site_); }
 
  private:
   using Text = std::array<std::atomic<char>, 127>;
@@ -45,6 +48,7 @@ class CallNote {
   std::atomic<std::uint8_t> inside_{0};
   Text call_{};
   Text subject_{};
+  Text site_{};
 };
 
 }  // namespace clvet
