@@ -8,6 +8,7 @@ namespace clvet {
 /// `clvet` with no command.
 ExitCode overview_command(const Options& options);
 ExitCode list_command(const Options& options);
+ExitCode doctor_command(const Options& options);
 ExitCode check_command(const Options& options);
 ExitCode bench_command(const Options& options);
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "probes/cli/output.hpp"
+#include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/report/formats.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/host.hpp"
+#include "probes/system/known_drivers.hpp"
 #include "probes/system/vendors.hpp"
 #include "suites/framework/case_name.hpp"
 
@@ -29,29 +31,64 @@ std::string what_exists(const std::vector<Icd>& icds) {
     if (devices.empty()) parts.push_back(fmt::format("{} ({})", icd.id, name_of(icd.status)));
     for (const DeviceOfIcd& listed : devices) {
       parts.push_back(
-          fmt::format("{} [{}]", title_of(*listed.device), join(listed.device->types, "+")));
+          fmt::format("{} [{}{}]", title_of(*listed.device), join(listed.device->types, "+"),
+                      icd.option.empty() ? "" : ", with --icd " + shell_word(icd.option)));
     }
   }
   return join(parts, ", ");
 }
 
-/// The surveyed ICDs, and the registered ones that the selection passed over.
-std::vector<Icd> with_the_others(const Invocation& invocation, std::vector<Icd> surveyed,
-                                 std::vector<Icd> registered) {
-  std::erase_if(registered, [&surveyed](const Icd& other) {
-    return std::any_of(surveyed.begin(), surveyed.end(),
-                       [&other](const Icd& icd) { return icd.id == other.id; });
-  });
-  const SurveyOptions options{listing_limit(invocation.options)};
-  for (Icd& icd : survey_icds(invocation.supervisor, options, std::move(registered))) {
-    surveyed.push_back(std::move(icd));
+/// An unregistered driver that nobody asked for by name breaks no program, whatever its state.
+std::vector<Icd> survey(const Invocation& invocation, std::vector<Icd> icds, bool asked_for) {
+  const Options& options = invocation.options;
+  icds = survey_icds(invocation.supervisor, {listing_limit(options), options.all}, std::move(icds));
+  for (Icd& icd : icds) {
+    if (!asked_for && !icd.option.empty()) icd.status = IcdStatus::unregistered;
   }
-  return surveyed;
+  return icds;
+}
+
+bool holds_id(const std::vector<Icd>& icds, const Icd& icd) {
+  return std::ranges::count(icds, icd.id, &Icd::id) != 0;
+}
+
+/// Says what there is, when that is not what was asked for.
+void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector<Icd> installed) {
+  const DeviceSelection& selection = invocation.options.devices;
+  if (!devices_of(invocation.report.icds).empty()) {
+    for (const std::string& option : unmatched_options(setup.icds, selection)) {
+      invocation.remarks.push_back(option + " selects nothing; `clvet list` shows what there is");
+    }
+    return;
+  }
+  std::vector<Icd> all = setup.icds;
+  std::erase_if(installed, [&all](const Icd& icd) { return holds_id(all, icd); });
+  std::ranges::move(survey(invocation, std::move(installed), false), std::back_inserter(all));
+  const std::string lack =
+      selection.empty() ? "there is no device" : "no device matches " + selection.text();
+  invocation.remarks.push_back(
+      all.empty() ? fmt::format("{}: no ICD is registered in {}; pocl-opencl-icd runs on any CPU",
+                                lack, setup.source)
+                  : fmt::format("{}; this machine has {}", lack, what_exists(all)));
+}
+
+Setup find_registrations(Invocation& invocation) {
+  const DeviceSelection& selection = invocation.options.devices;
+  const LoaderFacts facts =
+      ask_about_loader(invocation.supervisor, listing_limit(invocation.options));
+  invocation.report.host.loader = facts.loader;
+  const LoaderVariables variables = LoaderVariables::of_this_process();
+  return {.host = invocation.report.host,
+          .loader = facts,
+          .environment = Environment::of_this_process(),
+          .source = registration_source(facts.rules, variables),
+          .registered = registered_icds(facts.rules, variables),
+          .whole = selection.icds.empty() && selection.devices.empty()};
 }
 
 }  // namespace
 
-ExitCode with_probes(const Options& options, const std::function<void(Invocation&)>& steps) {
+ExitCode with_probes(const Options& options, const Step& steps) {
   if (!options.output.empty()) check_replaceable(options.output);
   std::optional<Supervisor> supervisor(std::in_place);
   Invocation invocation{options, *supervisor};
@@ -71,45 +108,51 @@ ExitCode with_probes(const Options& options, const std::function<void(Invocation
   return written && !invocation.output_lost ? judge(report).code : ExitCode::incomplete;
 }
 
-void find_devices(Invocation& invocation) {
-  const Options& options = invocation.options;
+Setup find_devices(Invocation& invocation, Reach reach) {
+  const DeviceSelection& selection = invocation.options.devices;
   Report& report = invocation.report;
-  const LoaderFacts facts = ask_about_loader(invocation.supervisor, listing_limit(options));
-  report.host.loader = facts.loader;
-  const LoaderVariables variables = LoaderVariables::of_this_process();
-  const std::vector<Icd> registered = registered_icds(facts.rules, variables);
-  const std::vector<Icd> surveyed =
-      survey_icds(invocation.supervisor, {listing_limit(options), options.all},
-                  select_icds(registered, options.devices, facts.rules));
-  report.icds = select_devices(surveyed, options.devices);
+  Setup setup = find_registrations(invocation);
+  const LoaderRules& rules = setup.loader.rules;
+  std::vector<Icd> installed = setup.registered;
+  std::ranges::move(unregistered_icds(setup.registered, rules, setup.environment),
+                    std::back_inserter(installed));
+
+  const bool only_registered = reach == Reach::registered && setup.whole;
+  setup.icds = survey(invocation,
+                      select_icds(only_registered ? setup.registered : installed, selection, rules),
+                      !selection.icds.empty());
+  report.icds = select_devices(setup.icds, selection);
   for (Icd& icd : report.icds) icd.architecture = report.host.architecture;
   report.findings = status_findings(report.icds);
   if (invocation.supervisor.interrupted()) throw Interrupted();
-  if (!devices_of(report.icds).empty()) {
-    for (const std::string& option : unmatched_options(surveyed, options.devices)) {
-      invocation.remarks.push_back(option + " selects nothing; `clvet list` shows what there is");
-    }
-    return;
-  }
+  remark_on_selection(invocation, setup, std::move(installed));
+  std::erase_if(setup.icds, [&](const Icd& icd) {
+    return !setup.whole && icd.status == IcdStatus::unregistered && !holds_id(report.icds, icd);
+  });
+  return setup;
+}
 
-  const std::vector<Icd> all = with_the_others(invocation, surveyed, registered);
-  const std::string lack = options.devices.empty() ? "there is no device"
-                                                   : "no device matches " + options.devices.text();
-  invocation.remarks.push_back(
-      all.empty() ? fmt::format("{}: no ICD is registered in {}; pocl-opencl-icd runs on any CPU",
-                                lack, registration_source(facts.rules, variables))
-                  : fmt::format("{}; this machine has {}", lack, what_exists(all)));
+Setup examine_machine(Invocation& invocation) {
+  const Options& options = invocation.options;
+  Setup setup = find_devices(invocation, Reach::installed);
+  const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
+  invocation.report.findings = diagnose(setup, options.devices, lab);
+  return setup;
+}
+
+void find_registered_devices(Invocation& invocation) {
+  find_devices(invocation, Reach::registered);
 }
 
 void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
-                   const Expectations& expectations) {
+                   const Expectations& expectations, const Step& find) {
   const Options& options = invocation.options;
   Report& report = invocation.report;
   report.tool.level = selection.level;
   // First, so that a bad pattern is refused at once, and on a machine with no device too.
   const std::vector<CaseBatch> batches =
       select_cases(ask_for_catalogue(invocation.supervisor), selection);
-  find_devices(invocation);
+  find(invocation);
 
   std::optional<Journal> journal;
   if (!options.journal.empty()) journal.emplace(options.journal, options.arguments, report);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "probes/cli/options.hpp"
+#include "probes/doctor/setup.hpp"
 #include "probes/runner/case_run.hpp"
 #include "probes/runner/supervisor.hpp"
 
@@ -22,15 +23,25 @@ struct Invocation {
   bool output_lost = false;
 };
 
+using Step = std::function<void(Invocation&)>;
+
 /// Carries out the steps, even if they are cut short, prints the report and gives the exit code.
-ExitCode with_probes(const Options& options, const std::function<void(Invocation&)>& steps);
+ExitCode with_probes(const Options& options, const Step& steps);
+
+/// The ICDs that a command covers unless `--icd` or `--device` names others.
+enum class Reach { registered, installed };
 
 /// Adds the selected ICDs and devices. If there is no such device, remarks on what there is.
-void find_devices(Invocation& invocation);
+Setup find_devices(Invocation& invocation, Reach reach);
+void find_registered_devices(Invocation& invocation);
+
+/// Finds the devices of every installed ICD, and adds the doctor's findings.
+Setup examine_machine(Invocation& invocation);
 
 /// Finds the devices and runs the selected cases on them.
 void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
-                   const Expectations& expectations = {});
+                   const Expectations& expectations = {},
+                   const Step& find = find_registered_devices);
 
 /// As many jobs as `--jobs` says, or as suit the machine.
 std::size_t jobs_for(const Options& options);

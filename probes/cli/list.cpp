@@ -4,6 +4,9 @@
 
 namespace clvet {
 
-ExitCode list_command(const Options& options) { return with_probes(options, find_devices); }
+ExitCode list_command(const Options& options) {
+  return with_probes(options,
+                     [](Invocation& invocation) { find_devices(invocation, Reach::installed); });
+}
 
 }  // namespace clvet

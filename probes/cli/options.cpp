@@ -114,6 +114,10 @@ void add_commands(CLI::App& app, Options& options) {
   list.add_flag("--all", options.all, "Add every property and image format");
   add_device_options(list, options);
 
+  CLI::App& doctor =
+      add_command(app, options, "doctor", doctor_command, "What is wrong, why, and the fix");
+  add_device_options(doctor, options);
+
   CLI::App& check = add_command(app, options, "check", check_command, "Run correctness cases");
   add_case_options(check, options);
   add_number(check, "--jobs", "N", options.jobs, std::size_t{1}, std::size_t{128},
@@ -157,7 +161,7 @@ std::optional<Options> parse_command_line(int argument_count, const char* const*
                   .arguments = {arguments + 1, arguments + argument_count}};
   CLI::App app(
       "Tells whether OpenCL works on this machine, how well, and if not, why.\n"
-      "With no command: the list and the smoke check, ending in a verdict.",
+      "With no command: the doctor, the list and the smoke check, ending in a verdict.",
       "clvet");
   app.set_version_flag("--version", "clvet " CLVET_VERSION);
   app.require_subcommand(0, 1);

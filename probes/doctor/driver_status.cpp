@@ -2,21 +2,45 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "probes/doctor/fixes.hpp"
+#include "probes/report/wording.hpp"
+
 namespace clvet {
+
+std::optional<Finding> status_finding(const Icd& icd) {
+  if (icd.status == IcdStatus::empty) {
+    const bool plain = icd.message.starts_with("no ");
+    return Finding{"platform-empty", Severity::note, icd.id,
+                   fmt::format("{} is installed, but offers {}{}", icd.id,
+                               plain ? "" : "no device: ", icd.message),
+                   last_words(icd.output)};
+  }
+  if (!is_broken(icd.status) || icd.status == IcdStatus::unloadable) return std::nullopt;
+  return Finding{fmt::format("driver-{}", name_of(icd.status)),
+                 Severity::error,
+                 icd.id,
+                 fmt::format("{} ({}) {}{}", icd.id, icd.library, icd.message,
+                             icd.site.empty() ? "" : ", inside " + icd.site),
+                 last_words(icd.output),
+                 fix::disable(icd)};
+}
 
 std::vector<Finding> status_findings(const std::vector<Icd>& icds) {
   std::vector<Finding> findings;
   for (const Icd& icd : icds) {
-    if (icd.status == IcdStatus::empty) {
-      findings.push_back({"platform-empty", Severity::note, icd.id,
-                          fmt::format("{} is installed, but offers {}", icd.id, icd.message),
-                          icd.output});
-    } else if (is_broken(icd.status) && icd.status != IcdStatus::unloadable) {
-      findings.push_back({fmt::format("driver-{}", name_of(icd.status)), Severity::error, icd.id,
-                          fmt::format("{} ({}) {}", icd.id, icd.library, icd.message), icd.output});
-    }
+    if (auto finding = status_finding(icd)) findings.push_back(std::move(*finding));
   }
   return findings;
+}
+
+std::string last_words(const std::string& output) {
+  constexpr std::ptrdiff_t most_lines = 8;
+  std::vector<std::string> lines = split(output, '\n');
+  std::erase(lines, "");
+  lines.erase(lines.begin(), lines.end() - std::min(std::ssize(lines), most_lines));
+  return join(lines, "\n");
 }
 
 }  // namespace clvet

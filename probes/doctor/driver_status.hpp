@@ -1,13 +1,19 @@
 // The findings that follow from listing alone.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "probes/report/report.hpp"
 
 namespace clvet {
 
-/// An error for each driver that crashed, hung or exited, and a note for each that has no device.
+/// An error for a driver that crashed, hung or exited, and a note for one that has no device.
+std::optional<Finding> status_finding(const Icd& icd);
 std::vector<Finding> status_findings(const std::vector<Icd>& icds);
+
+/// The end of what a driver printed, as evidence.
+std::string last_words(const std::string& output);
 
 }  // namespace clvet

@@ -45,10 +45,9 @@ class Probe {
     FirstKernelRan ran;
     try {
       open_device(request.index, {}, request.scope);
-      link_.note().set_subject(RunFirstKernel::building);
       run_first_kernel(*device_, [&] {
         ran.built = true;
-        link_.note().set_subject("");
+        link_.note().set_subject(RunFirstKernel::launching);
       });
     } catch (const Skip&) {
       // A device with no compiler has no first kernel.

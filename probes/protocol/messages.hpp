@@ -86,10 +86,10 @@ struct Readiness {
   std::string failure;
 };
 
-/// Builds and runs a kernel that no cache holds. The CallNote's subject is `building` until the
+/// Builds and runs a kernel that no cache holds. The CallNote's subject is `launching` once the
 /// program is built.
 struct RunFirstKernel {
-  static constexpr std::string_view building = "building";
+  static constexpr std::string_view launching = "launching";
   std::uint32_t index = 0;  ///< Among all the devices of the ICD.
   Scope scope = Scope::alone;
 };

@@ -51,7 +51,15 @@ std::vector<std::string> problems_of(const Report& report) {
   return problems;
 }
 
+std::string clean_bill(const Report& report, std::size_t devices) {
+  const auto warnings = static_cast<std::size_t>(
+      std::ranges::count(report.findings, Severity::warning, &Finding::severity));
+  return fmt::format("Nothing is broken: {} found, {}.", counted(devices, "device"),
+                     counted(warnings, "warning"));
+}
+
 std::string good_news(const Report& report, std::size_t devices) {
+  if (report.tool.command == "doctor") return clean_bill(report, devices);
   if (report.results.empty()) return counted(devices, "device") + " found.";
   const std::size_t passes =
       count_results(report, [](const Result& result) { return result.outcome == Outcome::pass; });

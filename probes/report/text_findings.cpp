@@ -14,6 +14,7 @@ std::string finding_text(const Finding& finding, const Palette& palette) {
       printable(finding.message), printable(finding.code));
   text += indented(finding.evidence, 2);
   if (!finding.fix.empty()) text += indented("fix: " + finding.fix, 2);
+  if (finding.fix_verified) text += indented("tried in a probe: " + finding.fix_result, 2);
   return text;
 }
 
@@ -21,7 +22,8 @@ std::string finding_text(const Finding& finding, const Palette& palette) {
 
 std::string findings_text(const Report& report, const View& view) {
   std::string text;
-  for (const Severity severity : {Severity::error, Severity::warning}) {
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    if (severity == Severity::note && report.tool.command != "doctor") break;
     for (const Finding& finding : report.findings) {
       if (finding.severity == severity) text += finding_text(finding, view.palette);
     }

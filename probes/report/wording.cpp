@@ -65,7 +65,17 @@ std::string shell_word(std::string_view text) {
   if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) {
     return std::string(text);
   }
-  return "'" + join(split(text, '\''), "'\\''") + "'";
+  // A command substitution would drop final newlines.
+  const std::string_view body = text.substr(0, text.find_last_not_of('\n') + 1);
+  if (printable(body) == body) return "'" + join(split(text, '\''), "'\\''") + "'";
+  std::string escaped;
+  for (const char byte : body) {
+    const bool is_plain = byte != '-' && plain.find(byte) != std::string_view::npos;
+    escaped +=
+        is_plain ? std::string(1, byte) : fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
+  }
+  return fmt::format("\"$(printf '{}')\"{}", escaped,
+                     body == text ? "" : shell_word(text.substr(body.size())));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clvet {
 
@@ -21,6 +22,25 @@ std::string real_path(const std::string& path);
 
 /// The last part of a path.
 std::string base_name(std::string_view path);
+
+/// All but the last part of a path; `.` for a bare name.
+std::string folder_of(const std::string& path);
+
+std::string path_in(const std::string& folder, const std::string& name);
+
+/// With its links left as they are.
+std::string absolute_path(const std::string& path);
+
+bool is_folder(const std::string& path);
+
+/// What a symbolic link holds; empty for any other file.
+std::string link_target(const std::string& path);
+
+/// In the order of readdir; empty if the folder cannot be read.
+std::vector<std::string> names_in(const std::string& folder);
+
+/// Such as "Permission denied".
+std::string errno_text();
 
 /// Empty when the variable is unset or empty.
 std::string environment_value(const char* name);

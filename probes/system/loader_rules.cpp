@@ -11,7 +11,9 @@ constexpr std::size_t nowhere = std::string_view::npos;
 std::string_view vendors_folder_in(std::string_view bytes) {
   constexpr std::string_view tail = "/OpenCL/vendors";
   for (std::size_t at = bytes.find(tail); at != nowhere; at = bytes.find(tail, at + 1)) {
-    const std::size_t start = bytes.rfind('\0', at) + 1;
+    std::size_t start = bytes.rfind('\0', at) + 1;
+    // The first string of a section follows code or padding, not a terminator.
+    if (bytes[start] != '/' && bytes.substr(0, at).ends_with("/etc")) start = at - 4;
     const bool final_slash = bytes.substr(at + tail.size()).starts_with('/');
     if (bytes[start] == '/') {
       return bytes.substr(start, at + tail.size() + (final_slash ? 1 : 0) - start);

@@ -10,28 +10,15 @@
 namespace clvet {
 namespace {
 
-constexpr std::string_view suffix = ".icd";
-
-bool is_icd_name(std::string_view name) {
-  return name.size() > suffix.size() && name.ends_with(suffix);
-}
-
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored);
-}
-
 std::string vendors_folder(const LoaderRules& rules, const LoaderVariables& variables) {
-  return rules.is_ocl_icd && !variables.vendor_path.empty() ? variables.vendor_path
-                                                            : rules.vendors_folder;
+  const bool moved = rules.reads("OPENCL_VENDOR_PATH") && !variables.vendor_path.empty();
+  return moved ? variables.vendor_path : rules.vendors_folder;
 }
 
 std::vector<std::string> icd_files_in(const std::string& folder) {
   std::vector<std::string> files;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (is_icd_name(entry->path().filename().string())) files.push_back(entry->path());
+  for (const std::string& name : names_in(folder)) {
+    if (is_icd_name(name)) files.push_back(path_in(folder, name));
   }
   std::sort(files.begin(), files.end());
   return files;
@@ -43,7 +30,23 @@ std::string library_named_in(std::string content, const LoaderRules& rules) {
   return content.substr(0, content.find('\0'));
 }
 
+/// A probe would wait in dlopen for as long as it is allowed to.
+Icd refusing_fifo(Icd icd) {
+  std::error_code ignored;
+  if (icd.library.find('/') != std::string::npos &&
+      std::filesystem::is_fifo(icd.library, ignored)) {
+    icd.status = IcdStatus::unloadable;
+    icd.message = icd.library + " is a FIFO, on which every program hangs";
+  }
+  return icd;
+}
+
 }  // namespace
+
+bool is_icd_name(std::string_view name) {
+  constexpr std::string_view suffix = ".icd";
+  return name.size() > suffix.size() && name.ends_with(suffix);
+}
 
 LoaderVariables LoaderVariables::of_this_process() {
   return {environment_value("OCL_ICD_VENDORS"), environment_value("OPENCL_VENDOR_PATH"),
@@ -54,7 +57,7 @@ std::string registration_source(const LoaderRules& rules, const LoaderVariables&
   const std::string& named = variables.vendors;
   if (named.empty()) return vendors_folder(rules, variables);
   // ocl-icd looks for a bare file name in the vendors folder first.
-  std::string in_folder = vendors_folder(rules, variables) + "/" + named;
+  std::string in_folder = path_in(vendors_folder(rules, variables), named);
   const bool bare = is_icd_name(named) && named.find('/') == std::string::npos;
   return bare && !real_path(in_folder).empty() ? in_folder : named;
 }
@@ -79,19 +82,20 @@ Icd icd_from_file(const std::string& path, const LoaderRules& rules) {
   Icd icd{.id = std::filesystem::path(path).stem(), .file = path};
   const FileContent content = read_regular_file(path, PATH_MAX);
   icd.library = library_named_in(content.bytes, rules);
+  if (icd.library.size() >= PATH_MAX) icd.library.clear();
   if (icd.library.empty()) {
     icd.status = IcdStatus::unloadable;
     icd.message = content.error.empty() ? "its file names no library"
                                         : "its file cannot be read: " + content.error;
   }
-  return icd;
+  return refusing_fifo(std::move(icd));
 }
 
 Icd icd_from_library(const std::string& library) {
   std::string id = base_name(library);
   id = id.substr(0, id.find(".so"));
   if (id.size() > 3 && id.starts_with("lib")) id.erase(0, 3);
-  return {.id = id.empty() ? "library" : id, .library = library};
+  return refusing_fifo({.id = id.empty() ? "library" : id, .library = library});
 }
 
 void add_with_unique_id(std::vector<Icd>& icds, Icd icd) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "probes/report/report.hpp"
@@ -17,6 +18,9 @@ struct LoaderVariables {
 
   static LoaderVariables of_this_process();
 };
+
+/// Whether a loader reads a file of this name.
+bool is_icd_name(std::string_view name);
 
 /// The folder, file or library that the ICDs come from.
 std::string registration_source(const LoaderRules& rules, const LoaderVariables& variables);

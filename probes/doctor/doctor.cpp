@@ -1,0 +1,171 @@
+#include "probes/doctor/doctor.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <future>
+#include <set>
+
+#include "probes/doctor/driver.hpp"
+#include "probes/doctor/first_kernel.hpp"
+#include "probes/doctor/hardware.hpp"
+#include "probes/doctor/icd_files.hpp"
+#include "probes/doctor/library.hpp"
+#include "probes/doctor/loader.hpp"
+#include "probes/doctor/registration.hpp"
+#include "probes/doctor/variables.hpp"
+#include "probes/doctor/visibility.hpp"
+#include "probes/report/wording.hpp"
+#include "probes/runner/progress.hpp"
+
+namespace clvet {
+namespace {
+
+class Doctor {
+ public:
+  Doctor(const Setup& setup, const DeviceSelection& selection, const Lab& lab)
+      : setup_(setup),
+        selection_(selection),
+        lab_(lab),
+        around_{setup, LibrarySearch(setup.environment), find_hardware(),
+                find_kernel_cache(setup.environment)} {}
+
+  std::vector<Finding> examine() {
+    add(judge_loader(setup_, find_loader_files(setup_, around_.search)));
+    if (setup_.loader.loader) {
+      add(judge_variables(setup_, find_variable_targets(setup_, around_.search)));
+      examine_registration();
+      examine_drivers();
+    }
+    lab_.for_each(found_.size(), [this](std::size_t index) { lab_.prove(found_[index]); });
+    std::vector<Finding> findings;
+    findings.reserve(found_.size());
+    for (Diagnosis& diagnosis : found_) findings.push_back(std::move(diagnosis.finding));
+    return findings;
+  }
+
+ private:
+  /// One cause is one finding, however many drivers it breaks.
+  void add(Diagnosis diagnosis) {
+    const Finding& added = diagnosis.finding;
+    const auto same = std::ranges::find_if(found_, [&added](const Diagnosis& known) {
+      return known.finding.code == added.code && known.finding.subject == added.subject &&
+             known.finding.fix == added.fix;
+    });
+    if (same == found_.end()) return found_.push_back(std::move(diagnosis));
+    if (!diagnosis.explains.empty()) same->finding.message += "; likewise " + diagnosis.explains[0];
+    if (added.fix_verified &&
+        same->finding.fix_result.find(added.fix_result) == std::string::npos) {
+      same->finding.fix_result += "; " + added.fix_result;
+    }
+    std::ranges::copy(diagnosis.explains, std::back_inserter(same->explains));
+  }
+
+  void add(const std::vector<Diagnosis>& diagnoses) {
+    for (const Diagnosis& diagnosis : diagnoses) add(diagnosis);
+  }
+
+  bool is_explained(const Icd& icd) const {
+    return std::ranges::any_of(found_, [&icd](const Diagnosis& known) {
+      return std::ranges::count(known.explains, icd.id) != 0;
+    });
+  }
+
+  void examine_registration() {
+    const bool denied = access(setup_.source.c_str(), R_OK) != 0 && errno == EACCES;
+    add(judge_icd_files(setup_, find_icd_files(setup_, around_.search)));
+    add(judge_duplicates(setup_));
+    const auto is_error = [](const Diagnosis& known) {
+      return known.finding.severity == Severity::error;
+    };
+    if (setup_.whole && setup_.registered.empty() && std::ranges::none_of(found_, is_error)) {
+      add(judge_lack_of_icds(setup_, denied));
+    }
+    for (const Icd& icd : setup_.icds) {
+      if (!setup_.in_use(icd) && !is_explained(icd)) add(judge_unregistered(setup_, icd));
+    }
+  }
+
+  /// The drivers in trouble and the working ones are examined side by side.
+  void examine_drivers() {
+    auto working = std::async(std::launch::async, [this] { return examine_working_drivers(); });
+    std::vector<DriverExamination> examined(setup_.icds.size());
+    lab_.for_each(examined.size(), [&](std::size_t index) {
+      const Icd& icd = setup_.icds[index];
+      if (!is_explained(icd)) examined[index] = examine_driver(icd, around_, lab_);
+    });
+    const std::vector<Diagnosis> of_working = working.get();
+
+    std::vector<Icd> cured;
+    for (const DriverExamination& each : examined) {
+      if (each.cured) cured.push_back(*each.cured);
+    }
+    // Missing hardware explains an empty platform.
+    add(judge_hardware(setup_, around_.hardware, cured));
+    for (std::size_t index = 0; index < examined.size(); ++index) {
+      const std::optional<Diagnosis>& diagnosis = examined[index].diagnosis;
+      if (diagnosis && !is_explained(setup_.icds[index])) add(*diagnosis);
+    }
+    add(of_working);
+    examine_cxx_library();
+  }
+
+  std::vector<Diagnosis> examine_working_drivers() const {
+    const Company company = form_company(around_, lab_);
+    const std::vector<DeviceOfIcd> devices = devices_to_try();
+    std::vector<std::optional<Diagnosis>> kernels(devices.size());
+    lab_.for_each(devices.size(), [&](std::size_t index) {
+      kernels[index] = examine_first_kernel(devices[index], company, around_, lab_);
+    });
+    std::vector<Diagnosis> found = company.conflicts;
+    for (const std::optional<Diagnosis>& diagnosis : kernels) {
+      if (diagnosis) found.push_back(*diagnosis);
+    }
+    std::ranges::copy(judge_visibility(setup_, devices, company.platforms),
+                      std::back_inserter(found));
+    return found;
+  }
+
+  /// The selected devices of the working ICDs, one of each kind.
+  std::vector<DeviceOfIcd> devices_to_try() const {
+    const std::vector<Icd> selected = select_devices(setup_.icds, selection_);
+    std::set<std::string> ids;
+    for (const DeviceOfIcd& listed : devices_of(selected)) ids.insert(listed.device->id);
+    std::set<std::pair<const Icd*, std::string>> kinds;
+    std::vector<DeviceOfIcd> devices = setup_.devices();
+    std::erase_if(devices, [&](const DeviceOfIcd& listed) {
+      return !ids.contains(listed.device->id) || is_broken(listed.icd->status) ||
+             is_explained(*listed.icd) || !kinds.emplace(listed.icd, listed.device->name).second;
+    });
+    return devices;
+  }
+
+  void examine_cxx_library() {
+    const std::string name = "libstdc++.so.6";
+    const ElfFile used = around_.search.find(name).file;
+    const auto blames_it = [&used](const Diagnosis& known) {
+      return known.finding.subject == used.path;
+    };
+    if (std::ranges::any_of(found_, blames_it)) return;
+    const ElfFile distribution = read_elf(LibrarySearch::distribution_file(name));
+    if (auto diagnosis = judge_cxx_library(setup_, used, distribution)) add(*diagnosis);
+  }
+
+  const Setup& setup_;
+  const DeviceSelection& selection_;
+  const Lab& lab_;
+  const Surroundings around_;
+  std::vector<Diagnosis> found_;
+};
+
+}  // namespace
+
+std::vector<Finding> diagnose(const Setup& setup, const DeviceSelection& selection,
+                              const Lab& lab) {
+  Progress progress;
+  progress.set_activity("trying the drivers as programs use them");
+  return Doctor(setup, selection, lab).examine();
+}
+
+}  // namespace clvet

@@ -1,0 +1,82 @@
+#include "probes/doctor/driver.hpp"
+
+#include <fmt/core.h>
+
+#include "probes/doctor/cure.hpp"
+#include "probes/doctor/driver_status.hpp"
+#include "probes/doctor/fixes.hpp"
+#include "probes/doctor/library.hpp"
+
+namespace clvet {
+namespace {
+
+Diagnosis symptom_of(const Icd& icd, const Surroundings& around) {
+  if (auto diagnosis = judge_library(around.setup, icd, find_library_facts(icd, around.search))) {
+    return *diagnosis;
+  }
+  // What remains of the unloadable ones has loaded, and answered a call with an error.
+  Finding finding = status_finding(icd).value_or(
+      Finding{"platform-empty", Severity::error, icd.id,
+              fmt::format("{} offers no platform: {}", icd.id, icd.message), last_words(icd.output),
+              fix::disable(icd)});
+  // pocl's hardware is the processor, so it has no excuse.
+  if (icd.status == IcdStatus::empty && is_pocl(icd)) finding.severity = Severity::warning;
+  return {finding, std::nullopt, {icd.id}};
+}
+
+/// What is absent or is no driver stays so, whatever the variables are.
+bool may_be_curable(const Finding& symptom) {
+  return !symptom.code.starts_with("library-") || symptom.code == "library-invalid" ||
+         symptom.code == "library-version-conflict";
+}
+
+/// A driver that dies takes every other with it, so the proof of disabling it is that they appear.
+std::optional<Experiment> without(const Icd& icd, const Setup& setup) {
+  Experiment others;
+  for (const Icd& other : setup.icds) {
+    if (other.status == IcdStatus::ok) others.libraries.push_back(other.library);
+  }
+  if (others.libraries.empty() || icd.file.empty()) return std::nullopt;
+  return others;
+}
+
+void add_explanation(const Icd& icd, const Lab& lab, Finding& finding) {
+  if (finding.code != "platform-empty" || !finding.evidence.empty()) return;
+  if (is_pocl(icd)) {
+    const Experiment talkative{{{"POCL_DEBUG", "err,warn"}}, {icd.library}, Scope::alone};
+    finding.evidence = last_words(lab.list(talkative).output);
+  } else if (icd.status == IcdStatus::empty) {
+    finding.evidence =
+        "it finds no hardware of its own, and no variable that was tried changes that";
+  }
+}
+
+}  // namespace
+
+DriverExamination examine_driver(const Icd& icd, const Surroundings& around, const Lab& lab) {
+  if (icd.status != IcdStatus::empty && !is_broken(icd.status)) return {};
+  Diagnosis diagnosis = symptom_of(icd, around);
+  Finding& finding = diagnosis.finding;
+  const Lab bench = icd.status == IcdStatus::hung ? lab.hurried() : lab;
+  std::optional<Icd> cured;
+  const auto attempt = [&](const EnvironmentChanges& changes) -> std::string {
+    const Icd listing = bench.list({changes, {icd.library}, Scope::alone});
+    if (is_broken(listing.status) || listing.status == icd.status) return "";
+    cured = listing;
+    return listing.platforms.empty() ? icd.id + " loads" : what_appears(listing);
+  };
+  const std::optional<Cure> cure =
+      may_be_curable(finding)
+          ? find_cure(suspects_for(icd, finding, around, lab.fresh_folder()), icd.status, attempt)
+          : std::nullopt;
+  if (cure) {
+    finding = blame(finding, icd.id, *cure, around.setup.environment, around.cache);
+    diagnosis.proof.reset();
+    return {diagnosis, cured};
+  }
+  if (finding.code.starts_with("driver-")) diagnosis.proof = without(icd, around.setup);
+  add_explanation(icd, lab, finding);
+  return {diagnosis};
+}
+
+}  // namespace clvet

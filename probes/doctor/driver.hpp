@@ -1,0 +1,19 @@
+// Steps 3 and 4 for one ICD: why it cannot be loaded, dies, or offers no device.
+#pragma once
+
+#include <optional>
+
+#include "probes/doctor/lab.hpp"
+#include "probes/doctor/suspects.hpp"
+
+namespace clvet {
+
+struct DriverExamination {
+  std::optional<Diagnosis> diagnosis;
+  /// What it offers once it is cured, if a cure was found.
+  std::optional<Icd> cured;
+};
+
+DriverExamination examine_driver(const Icd& icd, const Surroundings& around, const Lab& lab);
+
+}  // namespace clvet

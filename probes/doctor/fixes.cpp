@@ -1,0 +1,73 @@
+#include "probes/doctor/fixes.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+
+namespace clvet::fix {
+namespace {
+
+/// Absolute, so that it works from any folder and cannot pass for an option.
+std::string path_word(const std::string& path) { return shell_word(absolute_path(path)); }
+
+std::string changing(const std::string& path, const std::string& command) {
+  return access(path.c_str(), W_OK) == 0 ? command : as_root(command);
+}
+
+}  // namespace
+
+std::string as_root(const std::string& command) {
+  return geteuid() == 0 ? command : "sudo " + command;
+}
+
+std::string install(const std::string& package) { return as_root("apt install " + package); }
+
+std::string reinstall(const std::string& package) {
+  return install("--reinstall " + shell_word(split(package, ' ').front()));
+}
+
+std::string write(const std::string& file, const std::string& library) {
+  const std::string folder = folder_of(file);
+  std::string preparation;
+  if (!is_folder(folder)) {
+    preparation = changing(folder_of(folder), "mkdir -p " + path_word(folder)) + " && ";
+  }
+  // Writing through a link would overwrite what it leads to, which may be the library itself.
+  const bool is_link = !link_target(file).empty();
+  if (is_link) preparation = remove(file) + " && ";
+  const std::string& changed = is_link || real_path(file).empty() ? folder : file;
+  return fmt::format("{}printf '%s\\n' {} | {}", preparation, shell_word(library),
+                     changing(changed, "tee " + path_word(file)));
+}
+
+std::string rename(const std::string& from, const std::string& to) {
+  return changing(folder_of(from), fmt::format("mv {} {}", path_word(from), path_word(to)));
+}
+
+std::string remove(const std::string& file) {
+  return changing(folder_of(file), "rm " + path_word(file));
+}
+
+std::string disable(const Icd& icd) {
+  return icd.file.empty() ? "" : rename(icd.file, icd.file + ".disabled");
+}
+
+std::string change(const EnvironmentChanges& changes) {
+  std::vector<std::string> commands;
+  for (const auto& [name, value] : changes) {
+    commands.push_back(value ? fmt::format("export {}={}", shell_word(name), shell_word(*value))
+                             : "unset " + shell_word(name));
+  }
+  return join(commands, "; ");
+}
+
+EnvironmentChanges selecting(const Icd& icd, const LoaderRules& rules) {
+  if (rules.is_ocl_icd) {
+    return {{"OCL_ICD_VENDORS", icd.file.empty() ? icd.library : absolute_path(icd.file)}};
+  }
+  return {{"OCL_ICD_VENDORS", "/dev/null"}, {"OCL_ICD_FILENAMES", icd.library}};
+}
+
+}  // namespace clvet::fix

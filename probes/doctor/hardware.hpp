@@ -1,0 +1,17 @@
+// Step 6: why a GPU that the machine has is no OpenCL device.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "probes/doctor/setup.hpp"
+#include "probes/system/hardware.hpp"
+
+namespace clvet {
+
+/// `gpu-without-icd`, `device-node-missing`, `device-node-denied` and `kernel-module-mismatch`.
+/// `cured` is what ICDs offer once another finding's fix is applied.
+std::vector<Diagnosis> judge_hardware(const Setup& setup, const Hardware& hardware,
+                                      const std::vector<Icd>& cured);
+
+}  // namespace clvet

@@ -1,0 +1,209 @@
+#include "probes/doctor/icd_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <filesystem>
+
+#include "probes/doctor/fixes.hpp"
+#include "probes/report/wording.hpp"
+#include "probes/system/icd_text.hpp"
+#include "probes/system/vendors.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::size_t nowhere = std::string::npos;
+constexpr std::string_view elf_mark = "\177ELF";
+
+/// As a shell would have read `~/` or `$NAME/` at its start.
+std::string expanded(const std::string& name, const Environment& environment) {
+  const std::size_t slash = name.find('/');
+  if (slash == nowhere || !(name.starts_with("~/") || name.starts_with('$'))) return name;
+  std::string variable = name[0] == '~' ? "HOME" : name.substr(1, slash - 1);
+  std::erase_if(variable, [](char letter) { return letter == '{' || letter == '}'; });
+  return environment.has(variable) ? environment.value(variable) + name.substr(slash) : name;
+}
+
+std::string library_meant_by(const IcdFile& file, const Setup& setup, const LibrarySearch& search) {
+  if (file.content.bytes.starts_with(elf_mark)) {
+    return file.link_target.empty() ? "" : real_path(file.icd.file);
+  }
+  const std::vector<std::string> names = names_meant_in(file.content.bytes);
+  for (const std::string& name : names) {
+    std::string library = expanded(name, setup.environment);
+    if (search.find(library).file.usable()) return library;
+  }
+  const auto likely = std::ranges::find_if(names, looks_like_library);
+  return likely != names.end() ? *likely : "";
+}
+
+IcdFile examine(const Icd& icd, const Setup& setup, const LibrarySearch& search) {
+  std::error_code ignored;
+  IcdFile file{icd,
+               true,
+               read_regular_file(icd.file, 4 * PATH_MAX),
+               link_target(icd.file),
+               std::filesystem::is_fifo(icd.file, ignored),
+               !search.candidates(icd.library).empty()};
+  file.meant = library_meant_by(file, setup, search);
+  return file;
+}
+
+std::string twin_of(const std::string& library, const Setup& setup, const LibrarySearch& search) {
+  const std::string path = real_path(search.find(library).file.path);
+  const auto twin = std::ranges::find(setup.icds, path, &Icd::library_path);
+  return !path.empty() && twin != setup.icds.end() && setup.in_use(*twin) ? twin->file : "";
+}
+
+std::string excerpt(const IcdFile& file) {
+  constexpr std::size_t most = 100;
+  const std::string& bytes = file.content.bytes;
+  return fmt::format("{} holds \"{}\"{}", file.icd.file, printable(bytes.substr(0, most)),
+                     bytes.size() > most ? " and more" : "");
+}
+
+Diagnosis fault(const IcdFile& file, const char* code, const std::string& why, std::string fix) {
+  const Icd& icd = file.icd;
+  return {{code, Severity::error, icd.file,
+           fmt::format("{} registers nothing: {}", base_name(icd.file), why),
+           file.content.bytes.empty() ? "" : excerpt(file), std::move(fix)},
+          std::nullopt,
+          {icd.id}};
+}
+
+Diagnosis unreadable(const IcdFile& file, const LoaderRules& rules) {
+  const std::string& path = file.icd.file;
+  const std::string& error = file.content.error;
+  constexpr const char* code = "icd-file-unreadable";
+  if (file.is_fifo) {
+    return fault(file, code,
+                 rules.is_ocl_icd ? "it is a FIFO, on which every program hangs" : "it is a FIFO",
+                 fix::remove(path));
+  }
+  if (error == "Permission denied") {
+    return fault(file, code, "this user may not read it",
+                 fix::as_root("chmod a+r " + shell_word(absolute_path(path))));
+  }
+  if (file.link_target.empty()) return fault(file, code, "it is " + error, fix::disable(file.icd));
+  return fault(file, code, fmt::format("it is a link to {} ({})", file.link_target, error),
+               fix::remove(path));
+}
+
+Diagnosis rewritten(const IcdFile& file, const std::string& why, const Setup& setup) {
+  Diagnosis diagnosis =
+      fault(file, "icd-file-malformed", why, fix::write(file.icd.file, file.meant));
+  diagnosis.proof = Experiment{.libraries = {file.meant}};
+  std::ranges::copy(setup.unregistered_ids(file.meant), std::back_inserter(diagnosis.explains));
+  return diagnosis;
+}
+
+/// ocl-icd stops after the first line. Other loaders take the whole file for one name.
+std::optional<Diagnosis> surplus_lines(const IcdFile& file) {
+  const std::string& bytes = file.content.bytes;
+  const std::size_t end = bytes.find('\n');
+  if (end != file.icd.library.size() || end + 1 == bytes.size()) return std::nullopt;
+  const bool names_more =
+      std::ranges::any_of(names_meant_in(bytes.substr(end)), looks_like_library);
+  return Diagnosis{
+      {"icd-file-malformed", names_more ? Severity::warning : Severity::note, file.icd.file,
+       fmt::format("{} has more than one line: this loader reads only the first, and Khronos's "
+                   "would load nothing",
+                   base_name(file.icd.file)),
+       excerpt(file), fix::write(file.icd.file, file.icd.library)}};
+}
+
+std::optional<Diagnosis> judge_content(const IcdFile& file, const Setup& setup) {
+  const std::string& bytes = file.content.bytes;
+  const std::string& read = file.icd.library;
+  if (!file.content.error.empty()) return unreadable(file, setup.loader.rules);
+  if (file.library_exists) return surplus_lines(file);
+  if (bytes.starts_with(elf_mark)) {
+    const std::string why = "it is a library itself, where it should hold a library's name";
+    if (!file.meant.empty()) return rewritten(file, why, setup);
+    return fault(file, "icd-file-malformed", why, fix::disable(file.icd));
+  }
+  if (!file.meant.empty() && file.meant != read) {
+    return rewritten(file, flaw_in(bytes, read, file.meant), setup);
+  }
+  const std::string remedy =
+      file.icd.package.empty() ? fix::remove(file.icd.file) : fix::reinstall(file.icd.package);
+  if (is_blank(bytes)) {
+    return fault(file, "icd-file-empty",
+                 bytes.empty() ? "it is empty" : "it holds only blanks or comments", remedy);
+  }
+  const bool could_be_name = !read.empty() && printable(read) == read &&
+                             base_name(read).size() <= NAME_MAX &&
+                             (looks_like_library(read) || read.find(' ') == nowhere);
+  if (could_be_name) return std::nullopt;
+  return fault(file, "icd-file-malformed", "what it holds is not a library's name", remedy);
+}
+
+/// `pocl.icd` for `pocl`, `pocl.ICD`, `pocl.icd.bak` and `pocl.txt`, unless that is taken.
+std::string proper_path(const IcdFile& file, const Setup& setup) {
+  std::string name = base_name(file.icd.file);
+  name = name.substr(0, std::min(lower_case(name).find(".icd"), name.rfind('.')));
+  std::vector<Icd> taken = setup.registered;
+  add_with_unique_id(taken, {.id = name.empty() ? "driver" : name});
+  return path_in(folder_of(file.icd.file), taken.back().id + ".icd");
+}
+
+std::optional<Diagnosis> judge_name(const IcdFile& file, const Setup& setup) {
+  const std::string& path = file.icd.file;
+  const std::string name = lower_case(base_name(path));
+  const bool names_library = file.library_exists || names_meant_in(file.content.bytes).size() == 1;
+  if (file.meant.empty() || !(names_library || name.find(".icd") != nowhere)) return std::nullopt;
+  Finding finding{"icd-file-ignored", Severity::warning, path,
+                  fmt::format("{} is ignored: loaders read only files whose names end in .icd",
+                              base_name(path)),
+                  excerpt(file)};
+  if (!file.twin.empty()) {
+    finding.severity = Severity::note;
+    finding.evidence = fmt::format("{} registers the same library", file.twin);
+    finding.fix = fix::remove(path);
+    return Diagnosis{finding};
+  }
+  if (name.ends_with(".disabled") || name.ends_with(".off")) finding.severity = Severity::note;
+  if (setup.devices().empty() && (setup.registered.empty() || name.ends_with(".icd"))) {
+    finding.severity = Severity::error;
+  }
+  const std::string proper = proper_path(file, setup);
+  finding.fix = file.library_exists ? fix::rename(path, proper) : fix::write(proper, file.meant);
+  return Diagnosis{finding, Experiment{.libraries = {file.meant}},
+                   setup.unregistered_ids(file.meant)};
+}
+
+}  // namespace
+
+std::vector<IcdFile> find_icd_files(const Setup& setup, const LibrarySearch& search) {
+  std::vector<IcdFile> files;
+  for (const Icd& icd : setup.icds) {
+    if (setup.in_use(icd) && !icd.file.empty()) files.push_back(examine(icd, setup, search));
+  }
+  // A variable may name any folder by mistake, and a vendors folder is never that large.
+  constexpr std::size_t most_strays = 64;
+  std::vector<std::string> strays =
+      setup.whole ? names_in(setup.source) : std::vector<std::string>();
+  std::erase_if(strays, is_icd_name);
+  std::ranges::sort(strays);
+  strays.resize(std::min(strays.size(), most_strays));
+  for (const std::string& name : strays) {
+    const Icd icd = icd_from_file(path_in(setup.source, name), setup.loader.rules);
+    IcdFile& file = files.emplace_back(examine(icd, setup, search));
+    file.is_read = false;
+    file.twin = twin_of(file.meant, setup, search);
+  }
+  return files;
+}
+
+std::vector<Diagnosis> judge_icd_files(const Setup& setup, const std::vector<IcdFile>& files) {
+  std::vector<Diagnosis> found;
+  for (const IcdFile& file : files) {
+    const auto judge = file.is_read ? judge_content : judge_name;
+    if (auto diagnosis = judge(file, setup)) found.push_back(std::move(*diagnosis));
+  }
+  return found;
+}
+
+}  // namespace clvet

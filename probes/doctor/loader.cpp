@@ -1,0 +1,104 @@
+#include "probes/doctor/loader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "probes/doctor/fixes.hpp"
+#include "probes/doctor/suspects.hpp"
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+#include "probes/system/vendors.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr const char* soname = "libOpenCL.so.1";
+
+/// The folder is dropped from the search path if it can be, unless CUDA programs need it there.
+Diagnosis unshadowed(Finding finding, const Setup& setup, const LoaderFiles& files) {
+  const std::string& path = files.first.file.path;
+  const bool next_is_right = real_path(files.first.hidden) == real_path(files.shadowed);
+  const std::optional<Change> dropping = dropping_folder_of(path, setup.environment);
+  const bool drop = dropping && next_is_right && finding.subject == real_path(path) &&
+                    !setup.loader.rules.needs_final_slash();
+  const Change change = drop ? *dropping : preloading(files.shadowed, setup.environment);
+  Diagnosis diagnosis = fixed_by(std::move(finding), changes_of({change}));
+  diagnosis.proof->loader = files.shadowed;
+  return diagnosis;
+}
+
+std::string route_to(const std::string& path, const Setup& setup, const LoaderFiles& files) {
+  if (path != real_path(files.first.file.path)) return "it is preloaded";
+  return dropping_folder_of(files.first.file.path, setup.environment)
+             ? "it is found through " + setup.environment.setting("LD_LIBRARY_PATH")
+             : "it is found through /etc/ld.so.conf";
+}
+
+Diagnosis unusable_loader(const Setup& setup, const LoaderFiles& files) {
+  const ElfFile& file = files.first.file;
+  Finding finding{"loader-missing", Severity::error, soname,
+                  fmt::format("there is no usable {}, so no OpenCL program can start", soname),
+                  setup.loader.error};
+  if (files.shadowed.empty()) {
+    const bool damaged = !file.path.empty() && file.foreign_architecture.empty();
+    finding.fix = (damaged ? fix::reinstall : fix::install)("ocl-icd-libopencl1");
+    return {finding};
+  }
+  finding.code = "loader-shadowed";
+  finding.subject = real_path(file.path);
+  finding.message =
+      fmt::format("{} is no usable loader, and comes before {}", file.path, files.shadowed);
+  return unshadowed(finding, setup, files);
+}
+
+Diagnosis shadowing_loader(const Setup& setup, const LoaderFiles& files) {
+  const Loader& loader = *setup.loader.loader;
+  std::vector<std::string> hidden;
+  std::vector<std::string> explained;
+  for (const Icd& icd : files.shadowed_icds) {
+    const auto is_same = [&icd](const Icd& other) { return other.library == icd.library; };
+    if (std::ranges::any_of(setup.registered, is_same)) continue;
+    hidden.push_back(icd.id);
+    std::ranges::copy(setup.unregistered_ids(icd.library), std::back_inserter(explained));
+  }
+  const bool same_rules = setup.loader.rules.is_ocl_icd == files.shadowed_is_ocl_icd;
+  Finding finding{"loader-shadowed", Severity::warning, loader.path};
+  if (hidden.empty() && same_rules) finding.severity = Severity::note;
+  if (!hidden.empty() && setup.devices().empty()) finding.severity = Severity::error;
+  finding.message = fmt::format("programs get the loader {} instead of the distribution's {}",
+                                loader.path, files.shadowed);
+  if (!hidden.empty()) finding.message += ", and so miss " + join(hidden, ", ");
+  std::vector<std::string> name{loader.name, loader.version};
+  std::erase(name, "");
+  finding.evidence =
+      fmt::format("{}\nthis loader ({}) looks in {}", route_to(loader.path, setup, files),
+                  join(name, " "), setup.source);
+  if (!hidden.empty()) finding.evidence += "; the distribution's, in " + files.shadowed_source;
+  if (!same_rules) finding.evidence += "\nthe two differ in how they read variables and .icd files";
+  Diagnosis diagnosis = unshadowed(finding, setup, files);
+  diagnosis.explains = explained;
+  return diagnosis;
+}
+
+}  // namespace
+
+LoaderFiles find_loader_files(const Setup& setup, const LibrarySearch& search) {
+  LoaderFiles files{search.find(soname)};
+  const std::string distribution = LibrarySearch::distribution_file(soname);
+  const std::string used =
+      setup.loader.loader ? setup.loader.loader->path : real_path(files.first.file.path);
+  if (distribution.empty() || real_path(distribution) == used) return files;
+  const LoaderRules rules = loader_rules_of(distribution);
+  const LoaderVariables variables = LoaderVariables::of_this_process();
+  return {files.first, distribution, registration_source(rules, variables),
+          registered_icds(rules, variables), rules.is_ocl_icd};
+}
+
+std::vector<Diagnosis> judge_loader(const Setup& setup, const LoaderFiles& files) {
+  if (!setup.loader.loader) return {unusable_loader(setup, files)};
+  if (files.shadowed.empty()) return {};
+  return {shadowing_loader(setup, files)};
+}
+
+}  // namespace clvet

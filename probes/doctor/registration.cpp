@@ -1,0 +1,123 @@
+#include "probes/doctor/registration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "probes/doctor/fixes.hpp"
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+
+namespace clvet {
+namespace {
+
+std::string origin_of(const Icd& icd) { return icd.file.empty() ? "OCL_ICD_FILENAMES" : icd.file; }
+
+/// Two builds of one driver differ in their versions, or are as good as one.
+bool offers_the_same(const Icd& left, const Icd& right) {
+  const auto same = [](const DeviceOfIcd& one, const DeviceOfIcd& other) {
+    return one.platform->name == other.platform->name && one.device->name == other.device->name &&
+           one.device->types == other.device->types &&
+           one.device->properties.text("CL_DRIVER_VERSION") ==
+               other.device->properties.text("CL_DRIVER_VERSION");
+  };
+  return !devices_of(left).empty() && std::ranges::equal(devices_of(left), devices_of(right), same);
+}
+
+/// As a package's file is, which makes it the one to keep: an upgrade would bring it back.
+bool is_named_after_library(const Icd& icd) {
+  return lower_case(base_name(icd.library_path)).find(lower_case(icd.id)) != std::string::npos;
+}
+
+Diagnosis duplicate(const Setup& setup, const Icd& kept, const Icd& extra) {
+  const bool one_file = kept.library_path == extra.library_path;
+  const bool harmless = one_file && !setup.loader.rules.is_ocl_icd;
+  Finding finding{
+      "icd-duplicate",
+      harmless ? Severity::note : Severity::warning,
+      origin_of(extra),
+      fmt::format(
+          "{} and {} register {}, {}", base_name(origin_of(kept)), base_name(origin_of(extra)),
+          one_file ? "the same library" : "copies of one driver",
+          harmless ? "which ocl-icd would list twice" : "so programs see each device twice"),
+      one_file ? "both lead to " + kept.library_path
+               : fmt::format("they lead to {} and {}", kept.library_path, extra.library_path),
+      extra.file.empty() ? fix::change({{"OCL_ICD_FILENAMES", std::nullopt}})
+                         : fix::remove(extra.file)};
+  Diagnosis diagnosis{finding, Experiment{.libraries = {kept.library}}};
+  if (one_file) diagnosis.explains = {extra.id};
+  return diagnosis;
+}
+
+std::string registering(const Setup& setup, const Icd& icd) {
+  return fix::write(path_in(setup.source, icd.id + ".icd"), icd.library);
+}
+
+/// Oclgrind is a debugger: its package leaves it unregistered on purpose.
+bool is_wanted(const Icd& icd) { return !devices_of(icd).empty() && icd.id != "oclgrind"; }
+
+}  // namespace
+
+std::vector<Diagnosis> judge_duplicates(const Setup& setup) {
+  std::vector<const Icd*> distinct;
+  std::vector<Diagnosis> found;
+  for (const Icd& icd : setup.icds) {
+    if (!icd.option.empty() || icd.library_path.empty()) continue;
+    const auto earlier = std::ranges::find_if(distinct, [&icd](const Icd* other) {
+      return other->library_path == icd.library_path || offers_the_same(*other, icd);
+    });
+    if (earlier == distinct.end()) {
+      distinct.push_back(&icd);
+      continue;
+    }
+    const bool keep_later = is_named_after_library(icd) && !is_named_after_library(**earlier);
+    found.push_back(keep_later ? duplicate(setup, icd, **earlier)
+                               : duplicate(setup, **earlier, icd));
+    if (keep_later) *earlier = &icd;
+  }
+  return found;
+}
+
+Diagnosis judge_unregistered(const Setup& setup, const Icd& icd) {
+  Finding finding{"icd-unregistered", Severity::note, icd.id,
+                  fmt::format("{} ({}) is installed, but no file in {} registers it, so programs "
+                              "do not see it",
+                              icd.id, icd.library, setup.source)};
+  if (devices_of(icd).empty()) {
+    finding.evidence = "registering it would not help: " + icd.message;
+    return {finding};
+  }
+  if (is_wanted(icd))
+    finding.severity = setup.devices().empty() ? Severity::error : Severity::warning;
+  finding.evidence = fmt::format("`clvet check --icd {}` runs it as it is", shell_word(icd.id));
+  finding.fix = registering(setup, icd);
+  return {finding, Experiment{.libraries = {icd.library}}};
+}
+
+Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied) {
+  if (folder_denied) {
+    Diagnosis diagnosis{
+        {"icd-file-unreadable", Severity::error, setup.source,
+         fmt::format("this user may not read the folder {}, so no driver is found", setup.source),
+         "", fix::as_root("chmod a+rx " + shell_word(absolute_path(setup.source)))}};
+    for (const Icd& icd : setup.icds) diagnosis.explains.push_back(icd.id);
+    return diagnosis;
+  }
+  Finding finding{
+      "no-icd", Severity::error, setup.source,
+      fmt::format("no driver is registered: there is no .icd file in {}", setup.source)};
+  if (const auto found = std::ranges::find_if(setup.icds, is_wanted); found != setup.icds.end()) {
+    finding.fix = registering(setup, *found);
+    return {finding, Experiment{.libraries = {found->library}}};
+  }
+  for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
+    if (setup.environment.value(name) != setup.source) continue;
+    finding.evidence = fmt::format("{} sends the loader there", name);
+    return fixed_by(finding, {{name, std::nullopt}});
+  }
+  finding.evidence = "pocl runs on any processor, and needs no GPU";
+  finding.fix = fix::install("pocl-opencl-icd");
+  return {finding};
+}
+
+}  // namespace clvet

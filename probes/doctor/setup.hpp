@@ -1,0 +1,59 @@
+// What is known before the doctor starts, and what each family of findings gives back.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probes/protocol/messages.hpp"
+#include "probes/runner/child.hpp"
+#include "probes/system/environment.hpp"
+
+namespace clvet {
+
+struct Setup {
+  Host host;
+  LoaderFacts loader;
+  Environment environment;
+  /// The folder, file or library that the loader takes its ICDs from.
+  std::string source;
+  /// Every registered ICD, as its file has it.
+  std::vector<Icd> registered;
+  /// The selected ICDs, registered or not, each listed alone.
+  std::vector<Icd> icds;
+  /// Whether no ICD was left out by the user's selection.
+  bool whole = true;
+
+  /// Whether programs load it, or the user asked for it.
+  bool in_use(const Icd& icd) const { return !whole || icd.status != IcdStatus::unregistered; }
+  /// The devices of the ICDs that are in use.
+  std::vector<DeviceOfIcd> devices() const;
+  /// The unregistered ICDs whose library has this one's name, whatever the version.
+  std::vector<std::string> unregistered_ids(const std::string& library) const;
+};
+
+/// A set-up to try in a probe.
+struct Experiment {
+  EnvironmentChanges environment;
+  /// If there are any, they alone are registered, in this order, in a vendors folder of their own.
+  std::vector<std::string> libraries;
+  Scope scope = Scope::every_platform;
+  /// If given, the experiment is to show that programs get this loader.
+  std::string loader;
+};
+
+struct Diagnosis {
+  Finding finding;
+  /// The set-up that the fix would make.
+  std::optional<Experiment> proof;
+  /// The ids of the ICDs whose state this accounts for, so that no later step blames them.
+  std::vector<std::string> explains;
+};
+
+/// A diagnosis whose fix is to change variables, which is also how it is tried.
+Diagnosis fixed_by(Finding finding, const EnvironmentChanges& changes);
+
+bool has_type(const ListedDevice& device, const std::string& type);
+
+}  // namespace clvet

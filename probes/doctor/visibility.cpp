@@ -1,0 +1,70 @@
+#include "probes/doctor/visibility.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "probes/doctor/fixes.hpp"
+#include "probes/report/wording.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr const char* code = "device-easily-missed";
+
+bool is_gpu(const ListedDevice& device) { return has_type(device, "gpu"); }
+
+bool is_alike(const Platform& left, const Platform& right) {
+  return left.name == right.name && std::ranges::equal(left.devices, right.devices, {},
+                                                       &ListedDevice::name, &ListedDevice::name);
+}
+
+Diagnosis of_rare_type(const ListedDevice& device, bool there_is_a_gpu) {
+  const bool custom = has_type(device, "custom");
+  return {{code, there_is_a_gpu ? Severity::note : Severity::warning, device.id,
+           fmt::format("{} is {}, so programs that ask for a GPU or a CPU miss it",
+                       title_of(device), custom ? "a custom device" : "an accelerator"),
+           fmt::format("a program must ask for {}",
+                       custom ? "CL_DEVICE_TYPE_CUSTOM"
+                              : "CL_DEVICE_TYPE_ACCELERATOR or CL_DEVICE_TYPE_ALL"),
+           fmt::format("clvet check --type {}  # and likewise in each program's own options",
+                       custom ? "custom" : "accelerator")}};
+}
+
+Diagnosis behind(const Platform& first, const DeviceOfIcd& listed, const LoaderRules& rules) {
+  const bool is_better = first.devices.empty() ||
+                         (is_gpu(*listed.device) && std::ranges::none_of(first.devices, is_gpu));
+  return fixed_by(
+      {code, is_better ? Severity::warning : Severity::note, listed.device->id,
+       fmt::format("{} is not on the first platform, so programs that take that one miss it",
+                   title_of(*listed.device)),
+       fmt::format("the first is {}, with {}", first.name,
+                   counted(first.devices.size(), "device"))},
+      fix::selecting(*listed.icd, rules));
+}
+
+}  // namespace
+
+std::vector<Diagnosis> judge_visibility(const Setup& setup, const std::vector<DeviceOfIcd>& devices,
+                                        const std::vector<Platform>& platforms) {
+  const bool there_is_a_gpu = std::ranges::any_of(
+      setup.devices(), [](const DeviceOfIcd& listed) { return is_gpu(*listed.device); });
+  std::vector<Diagnosis> found;
+  std::set<const Icd*> told;
+  for (const DeviceOfIcd& listed : devices) {
+    const ListedDevice& device = *listed.device;
+    const bool is_behind = setup.whole && !platforms.empty() &&
+                           std::ranges::none_of(listed.icd->platforms, [&](const Platform& own) {
+                             return is_alike(own, platforms.front());
+                           });
+    if (!device.types.empty() && !is_gpu(device) && !has_type(device, "cpu")) {
+      found.push_back(of_rare_type(device, there_is_a_gpu));
+    } else if (is_behind && told.insert(listed.icd).second) {
+      found.push_back(behind(platforms.front(), listed, setup.loader.rules));
+    }
+  }
+  return found;
+}
+
+}  // namespace clvet

@@ -1,0 +1,31 @@
+// What a library's file says about itself, read without loading it.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace clvet {
+
+struct ElfFile {
+  std::string path;
+  /// Why no dynamic linker could load it, such as "is empty". Then nothing else may be known.
+  std::string defect;
+  /// Such as "32-bit i386", when it is not this program's architecture. Nothing else is known.
+  std::string foreign_architecture;
+
+  std::string soname;
+  std::vector<std::string> needed;
+  /// With $ORIGIN replaced. The first comes before LD_LIBRARY_PATH and the second after it.
+  std::vector<std::string> rpath;
+  std::vector<std::string> runpath;
+  /// The symbol versions that it defines.
+  std::set<std::string> versions;
+
+  bool usable() const { return !path.empty() && defect.empty() && foreign_architecture.empty(); }
+};
+
+/// Neither hangs nor reads much, whatever the file is.
+ElfFile read_elf(const std::string& path);
+
+}  // namespace clvet

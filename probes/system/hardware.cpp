@@ -1,0 +1,103 @@
+#include "probes/system/hardware.hpp"
+
+#include <grp.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+
+namespace clvet {
+namespace {
+
+std::string first_line(const std::string& path) {
+  return split(read_regular_file(path, 4096).bytes, '\n').front();
+}
+
+std::uint32_t hexadecimal_in(const std::string& path) {
+  return static_cast<std::uint32_t>(std::strtoul(first_line(path).c_str(), nullptr, 16));
+}
+
+std::vector<std::string> sorted_names(const std::string& folder, std::string_view start) {
+  std::vector<std::string> names = names_in(folder);
+  std::erase_if(names, [start](const std::string& name) { return !name.starts_with(start); });
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<PciGpu> pci_gpus(const std::string& root) {
+  constexpr std::uint32_t display_class = 0x03;
+  const std::string bus = root + "/sys/bus/pci/devices";
+  std::vector<PciGpu> gpus;
+  for (const std::string& address : sorted_names(bus, "")) {
+    const std::string folder = path_in(bus, address);
+    if (hexadecimal_in(folder + "/class") >> 16U != display_class) continue;
+    const std::vector<std::string> render = sorted_names(folder + "/drm", "renderD");
+    gpus.push_back({address, hexadecimal_in(folder + "/vendor"), hexadecimal_in(folder + "/device"),
+                    base_name(link_target(folder + "/driver")),
+                    render.empty() ? "" : "/dev/dri/" + render.front()});
+  }
+  return gpus;
+}
+
+std::string user_name(uid_t id) {
+  const passwd* user = getpwuid(id);
+  return user != nullptr ? user->pw_name : std::to_string(id);
+}
+
+DeviceNode describe_node(const std::string& root, const std::string& path,
+                         const struct stat& status) {
+  DeviceNode node{path, access((root + path).c_str(), R_OK | W_OK) == 0, user_name(status.st_uid),
+                  std::to_string(status.st_gid), status.st_mode & 0777U};
+  const std::string user = user_name(getuid());
+  if (const group* named = getgrgid(status.st_gid)) {
+    node.group = named->gr_name;
+    for (char** member = named->gr_mem; *member != nullptr; ++member) {
+      node.user_listed = node.user_listed || user == *member;
+    }
+  }
+  return node;
+}
+
+std::vector<DeviceNode> device_nodes(const std::string& root) {
+  std::vector<DeviceNode> nodes;
+  for (const std::string start : {"/dev/dri/renderD", "/dev/kfd", "/dev/nvidia"}) {
+    for (const std::string& name : sorted_names(root + folder_of(start), base_name(start))) {
+      const std::string path = path_in(folder_of(start), name);
+      struct stat status {};
+      if (stat((root + path).c_str(), &status) != 0 || S_ISDIR(status.st_mode)) continue;
+      nodes.push_back(describe_node(root, path, status));
+    }
+  }
+  return nodes;
+}
+
+std::string nvidia_module_version(const std::string& root) {
+  // "NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.216.01  Tue Sep 17 ..."
+  for (const std::string& word : split(first_line(root + "/proc/driver/nvidia/version"), ' ')) {
+    if (word.find('.') != std::string::npos &&
+        word.find_first_not_of("0123456789.") == std::string::npos) {
+      return word;
+    }
+  }
+  return first_line(root + "/sys/module/nvidia/version");
+}
+
+bool in_container(const std::string& root) {
+  const auto marks = {"/.dockerenv", "/run/.containerenv", "/run/systemd/container",
+                      "/.singularity.d"};
+  return std::ranges::any_of(marks,
+                             [&root](const char* mark) { return !real_path(root + mark).empty(); });
+}
+
+}  // namespace
+
+Hardware find_hardware(const std::string& root) {
+  return {pci_gpus(root), device_nodes(root), nvidia_module_version(root), in_container(root)};
+}
+
+}  // namespace clvet

@@ -1,0 +1,43 @@
+// The GPUs that the kernel knows, and the device nodes through which drivers reach them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clvet {
+
+struct PciGpu {
+  std::string address;  ///< Such as `0000:01:00.0`.
+  std::uint32_t vendor = 0;
+  std::uint32_t device = 0;
+  /// The kernel driver that is bound to it; empty when none is.
+  std::string driver;
+  /// The render node that the kernel offers for it, whether or not /dev has it.
+  std::string render_node;
+};
+
+struct DeviceNode {
+  std::string path;
+  /// Whether this process may read and write it.
+  bool allowed = false;
+  std::string owner;
+  std::string group;
+  unsigned mode = 0;
+  /// The user is listed in the group, though perhaps not in this session.
+  bool user_listed = false;
+};
+
+struct Hardware {
+  std::vector<PciGpu> gpus;
+  /// The render, KFD and NVIDIA nodes that exist.
+  std::vector<DeviceNode> nodes;
+  /// The version of NVIDIA's kernel module; empty when it is not loaded.
+  std::string nvidia_module;
+  bool in_container = false;
+};
+
+/// From the sys, dev, proc and run folders below `root`. The paths that it gives lack the root.
+Hardware find_hardware(const std::string& root = "");
+
+}  // namespace clvet
