@@ -1,4 +1,5 @@
-// Fills, which convert their colour as a kernel's write does.
+// Fills, which convert their colour as a kernel's write does. OpenCL 1.2 cites those rules by
+// number; later versions drop the citation, and define no other conversion.
 #include "suites/opencl/images/commands.hpp"
 #include "suites/opencl/images/operation.hpp"
 

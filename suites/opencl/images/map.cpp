@@ -60,6 +60,10 @@ class Mapping {
     if (type.dimensions > 1) {
       expect_pitch("row", pitches_.row, least);
       least = pitches_.row * box_.region[1];
+    } else if (type.arrayed) {
+      // It leads to no pixel, but a driver that leaves it unset may have put it into the address.
+      expect(pitches_.row != absurd_pitch, "{}, on {}, {}", command_, image_.text(),
+             pitch_text("row", pitches_.row));
     }
     if (type.has_slices()) expect_pitch("slice", pitches_.slice, least);
     if (image_.host_memory() != nullptr) expect_in_host_memory();
