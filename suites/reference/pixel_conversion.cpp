@@ -20,6 +20,7 @@ double linear_of_srgb(double value) {
 }
 
 double srgb_of_linear(double value) {
+  if (std::isnan(value)) return 0;
   return value < 0.0031308 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
 }
 
@@ -39,12 +40,13 @@ Allowed read_normalized(const Channel& channel, double number, Profile profile) 
 }
 
 Allowed write_normalized(const Channel& channel, double value) {
-  if (std::isnan(value)) return exactly(0);
   const double top = channel.greatest();
   const double bottom = channel.is_signed() ? -top : 0;
   // The product is a float's. The two lowest signed codes both mean -1, and either may be stored.
   const double scaled = static_cast<float>(std::clamp(value, -2.0, 2.0) * top);
   const double lowest = channel.is_signed() ? bottom - 1 : bottom;
+  // The conversion that turns a NaN into 0 is only "preferred", and no bound on an error holds it.
+  if (std::isnan(value)) return {lowest, top};
   return {std::ceil(std::clamp(scaled, lowest, top) - write_error) + 0.0,
           std::floor(std::clamp(scaled, bottom, top) + write_error)};
 }

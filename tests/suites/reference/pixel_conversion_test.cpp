@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(normalized_writes_round_and_saturate) {
   BOOST_TEST(spans(allowed_write(unorm, 10.35 / 255), 10, 10));
   BOOST_TEST(spans(allowed_write(unorm, 0.5), 127, 128));
   BOOST_TEST(spans(allowed_write(unorm, INFINITY), 255, 255));
-  BOOST_TEST(spans(allowed_write(unorm, NAN), 0, 0));
+  BOOST_TEST(spans(allowed_write(unorm, NAN), 0, 255));
   BOOST_TEST(spans(allowed_write(channel(Encoding::snorm, 8), -3), -128, -127));
   BOOST_TEST(spans(allowed_write(channel(Encoding::signed_integer, 16), -1e6), -32768, -32768));
 }
@@ -67,6 +67,7 @@ BOOST_AUTO_TEST_CASE(srgb_is_a_curve_except_in_alpha) {
   BOOST_TEST(allowed_read(layout.channels[0], 128, Profile::full).holds(0.21586));
   BOOST_TEST(!allowed_read(layout.channels[0], 129, Profile::full).holds(0.21586));
   BOOST_TEST(spans(allowed_write(layout.channels[0], 0.21586), 128, 128));
+  BOOST_TEST(spans(allowed_write(layout.channels[0], NAN), 0, 0));
   BOOST_TEST(spans(allowed_write(layout.channels[3], 0.2), 51, 51));
 }
 
