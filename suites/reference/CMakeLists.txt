@@ -1,1 +1,2 @@
 clvet_library(clvet_reference)
+add_subdirectory(math)
