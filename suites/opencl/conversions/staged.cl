@@ -7,7 +7,7 @@ kernel void apply(uint form, global const uchar* inputs, uint input_row, global 
   local uchar* room = (local uchar*)rooms[get_local_id(0)];
 #else
   uint8 own[4];
-  uchar* room = (uchar*)own;
+  private uchar* room = (private uchar*)own;
 #endif
   size_t row = get_global_id(0);
   global const uchar* in = inputs + row * input_row;

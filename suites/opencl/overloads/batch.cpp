@@ -139,6 +139,12 @@ void BuiltBatch::launch(Device& device, const Arm& arm, std::span<const Row> row
   card.score(rows, outputs.poison(), outputs.collect());
 }
 
+/// Mesa's llvmpipe compiles in a time that grows far faster than a kernel's loads and stores: two
+/// seconds for one case, and minutes for seven.
+bool needs_small_kernels(const Device& device) {
+  return device.query_text(CL_DEVICE_NAME).find("llvmpipe") != std::string::npos;
+}
+
 }  // namespace
 
 Batch overload_batch(std::vector<Subject> subjects, Frame frame) {
@@ -152,7 +158,12 @@ Batch overload_batch(std::vector<Subject> subjects, Frame frame) {
     };
   }
   batch.prepare = [subjects = std::move(subjects), frame = std::move(frame)](
-                      Device& device, std::span<const std::size_t> chosen) {
+                      Device& device, std::span<const std::size_t> chosen) -> Batch::Run {
+    if (needs_small_kernels(device)) {
+      return [subjects, frame](Device& runs_on, std::size_t index) {
+        BuiltBatch(runs_on, frame, subjects, {&index, 1}).run(runs_on, index);
+      };
+    }
     const auto built = std::make_shared<const BuiltBatch>(device, frame, subjects, chosen);
     return [built](Device& runs_on, std::size_t index) { built->run(runs_on, index); };
   };

@@ -56,7 +56,7 @@ std::string evaluation(const Form& form, std::size_t width) {
   if (form.access == Access::store) {
     return fmt::format(
         "    ushort room[16] __attribute__((aligned(32)));\n"
-        "    half* p = (half*)room;\n    size_t offset = 0;\n    {};\n"
+        "    private half* p = (private half*)room;\n    size_t offset = 0;\n    {};\n"
         "    for (int lane = 0; lane < {}; ++lane) got[at + lane] = room[lane];\n",
         form.expression_at(width), width);
   }
