@@ -9,12 +9,21 @@
 namespace clvet {
 namespace {
 
-/// A run may be slow once because it compiles, touches new pages or loses the processor.
-double settled_seconds(const Workload& workload, std::uint64_t size) {
+/// Work on much memory is also prepared and verified on the device, perhaps by slower commands.
+double seconds_taken(const Workload& workload, std::uint64_t size) {
+  constexpr double commands_a_run = 3;
+  const HostTimer whole;
+  const double timed = workload.run(size).host;
+  return workload.footprint == 0 ? timed : std::max(timed, whole.seconds() / commands_a_run);
+}
+
+/// A run may be slow once because it compiles, touches new pages or loses the processor, so one
+/// that takes longer than `doubted` is tried again.
+double settled_seconds(const Workload& workload, std::uint64_t size, double doubted) {
   constexpr int attempts = 3;
-  double seconds = workload.run(size).host;
-  for (int i = 1; i < attempts && 2 * seconds > workload.seconds; ++i) {
-    seconds = std::min(seconds, workload.run(size).host);
+  double seconds = seconds_taken(workload, size);
+  for (int i = 1; i < attempts && seconds > doubted; ++i) {
+    seconds = std::min(seconds, seconds_taken(workload, size));
   }
   return seconds;
 }
@@ -54,13 +63,19 @@ class Search {
 
 std::uint64_t fitting_size(const Workload& workload) {
   constexpr double largest_step = 16;
+  // The least work is mostly overhead. Where that is slow, a run must be longer to dwarf it.
+  constexpr double times_the_least = 8;
   std::uint64_t size = std::min(workload.least, workload.most);
+  double taken = settled_seconds(workload, size, workload.seconds / times_the_least);
+  const double allowed =
+      std::max(workload.seconds, std::min(times_the_least * taken, longest_run_seconds));
   while (size < workload.most) {
-    const double room = std::min(workload.seconds / settled_seconds(workload, size), largest_step);
-    if (room < 2) return size;
+    const double room = std::min(allowed / taken, largest_step);
+    if (room < 2) break;
     size = std::min(workload.most, size * std::bit_floor(static_cast<std::uint64_t>(room)));
+    taken = size < workload.most ? settled_seconds(workload, size, allowed / 2)
+                                 : workload.run(size).host;
   }
-  workload.run(size);
   return size;
 }
 

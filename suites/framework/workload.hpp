@@ -12,7 +12,7 @@
 namespace clvet {
 
 /// Long enough to dwarf a launch's overhead.
-inline constexpr double brief_run_seconds = 0.012;
+inline constexpr double brief_run_seconds = 0.008;
 /// For work that must be large to pass the caches. Well within any desktop's watchdog.
 inline constexpr double longest_run_seconds = 0.16;
 
@@ -22,7 +22,7 @@ struct Workload {
   /// Sizes are `least` times a power of two, or else `most`.
   std::uint64_t least = 1;
   std::uint64_t most = 1;
-  /// The size stops growing before a run would take longer than this.
+  /// The size stops growing before a run would take longer than this, overheads permitting.
   double seconds = brief_run_seconds;
   /// The bytes or operations for each unit of size.
   double amount = 1;

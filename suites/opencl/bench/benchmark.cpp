@@ -31,6 +31,14 @@ bool is_cpu(const Device& device) {
   return (device.query<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
 }
 
+bool shares_host_memory(const Device& device) {
+  // The query is deprecated, so a driver may refuse it.
+  cl_bool unified = CL_FALSE;
+  static_cast<void>(device.api().clGetDeviceInfo.status(device.id(), CL_DEVICE_HOST_UNIFIED_MEMORY,
+                                                        sizeof unified, out(unified), nullptr));
+  return unified != CL_FALSE || is_cpu(device);
+}
+
 std::uint32_t compute_units(const Device& device) {
   constexpr cl_uint most_believed = 4096;
   return std::clamp<cl_uint>(device.query<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1, most_believed);
@@ -57,9 +65,7 @@ std::uint64_t affordable_bytes(const Device& device, std::uint64_t wanted) {
 
 std::uint64_t bytes_past_caches(const Device& device) {
   // GPUs report an inner cache and hide the largest, so the reported size is only a lower bound.
-  if (!is_cpu(device) && device.query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE) {
-    return affordable_bytes(device, 4096 * mebibyte);
-  }
+  if (!shares_host_memory(device)) return affordable_bytes(device, 4096 * mebibyte);
   const std::uint64_t cache = device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   return affordable_bytes(device, 8 * std::clamp(cache, 32 * mebibyte, 256 * mebibyte));
 }
@@ -83,7 +89,7 @@ std::size_t allowed_group(const Device& device, const Kernel& kernel, std::size_
 }
 
 std::size_t saturating_items(const Device& device) {
-  return std::size_t{compute_units(device)} * (is_cpu(device) ? 1024 : 8192);
+  return std::size_t{compute_units(device)} * (is_cpu(device) ? 1024 : 4096);
 }
 
 }  // namespace clvet::opencl::bench

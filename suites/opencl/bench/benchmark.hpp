@@ -29,6 +29,7 @@ void add_benchmark(Registry& registry, std::string_view name,
                    std::function<void(Device&)> needs = {});
 
 bool is_cpu(const Device& device);
+bool shares_host_memory(const Device& device);
 std::uint32_t compute_units(const Device& device);
 std::optional<NvidiaGpu> nvidia_gpu(const Device& device);
 

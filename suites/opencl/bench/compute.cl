@@ -1,16 +1,15 @@
-// Independent chains of multiply-adds. The host passes -1 as the factor and whole numbers as the
-// terms, so every step is exact whether it is fused or not, and each pair of steps adds 1. The
-// compiler cannot know that, and must do them all.
+// Independent chains of multiply-adds on whole numbers. The host passes -1 as the factor, so every
+// step is exact whether it is fused or not, and each pair of steps adds 1. The compiler cannot know
+// that, and must do them all. The terms are literals, which spares a GPU's register ports the third
+// operand.
 #define START(c) VECTOR(SCALAR) x##c = VECTOR(CONVERT)(VECTOR(as_int)(start + LANES + c * WIDTH));
-#define FIRST_STEP(c) x##c = x##c * factor + first_term;
-#define SECOND_STEP(c) x##c = x##c * factor + second_term;
+#define FIRST_STEP(c) x##c = x##c * factor + (SCALAR)1;
+#define SECOND_STEP(c) x##c = x##c * factor + (SCALAR)2;
 #define ADD_UP(c) sum += VECTOR(as_uint)(VECTOR(convert_int)(x##c));
 
 kernel void VARIANT(multiply_add)(global const uint* starts, global uint* ledger, int whole_factor,
-                                  int whole_first_term, int whole_second_term, uint rounds) {
+                                  uint rounds) {
   const SCALAR factor = whole_factor;
-  const SCALAR first_term = whole_first_term;
-  const SCALAR second_term = whole_second_term;
   const uint start = starts[get_global_id(0)];
   EACH_CHAIN(START)
   for (uint left = rounds; left != 0; --left) {

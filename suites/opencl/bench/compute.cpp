@@ -65,8 +65,7 @@ class MultiplyAdds {
                   {12, 8, 4}),
         stopwatch_(device),
         starts_(saturating_items(device)),
-        ledger_(device, stopwatch_.queue(), starts_.size()),
-        term_(static_cast<cl_int>(device.random().below(type.range / 4))) {
+        ledger_(device, stopwatch_.queue(), starts_.size()) {
     for (cl_uint& start : starts_) {
       start = static_cast<cl_uint>(device.random().below(type.range / 2)) - type.range;
     }
@@ -99,7 +98,7 @@ class MultiplyAdds {
     const auto rounds =
         static_cast<cl_uint>(std::min<std::uint64_t>(size / items, rounds_limit(shape)));
     const auto launches = static_cast<cl_uint>(size / items / rounds);
-    kernel.set_arguments(starts_buffer_, ledger_, cl_int{-1}, term_, term_ + 1, rounds);
+    kernel.set_arguments(starts_buffer_, ledger_, cl_int{-1}, rounds);
     const Timing timing = stopwatch_.time_launches(kernel, {{items}, {shape.group}}, launches);
 
     const cl_uint lanes = shape.width * shape.chains;
@@ -117,7 +116,6 @@ class MultiplyAdds {
   Stopwatch stopwatch_;
   std::vector<cl_uint> starts_;
   Ledger ledger_;
-  cl_int term_;
   Buffer starts_buffer_;
 };
 

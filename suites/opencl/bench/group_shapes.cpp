@@ -20,7 +20,7 @@ kernel void broadcast(global const uint* plane, global const uint* line, global 
 using Group = std::vector<std::size_t>;
 
 std::vector<Group> groups_to_try(Level level) {
-  std::vector<Group> groups{{},        {1, 1, 1},   {64, 1, 1}, {1, 1, 16},
+  std::vector<Group> groups{{},        {1, 1, 1},   {64, 1, 1}, {1, 1, 8},
                             {4, 4, 4}, {16, 16, 1}, {32, 4, 2}};
   if (level == Level::full) {
     groups.insert(groups.end(), {{1, 16, 1}, {8, 8, 1}, {8, 8, 8}, {64, 4, 1}, {64, 4, 4}});
@@ -60,9 +60,9 @@ class Broadcast {
   /// A unit of size is one plane: first more planes, then more launches.
   Workload workload(const Group& group) {
     return {.run = [this, group](std::uint64_t planes) { return run(group, planes); },
-            .least = 16,
+            .least = 8,
             .most = most_depth_ * 1024,
-            .seconds = brief_run_seconds / 3,
+            .seconds = brief_run_seconds / 2,
             .amount = plane_cells,
             .unit = "OP/s"};
   }

@@ -41,15 +41,16 @@ Measurement at_both_limits(const Scene& scene, Level level,
 bool runs_unattended(Scene& scene, double kernel_seconds, bool flush) {
   const Queue& queue = scene.stopwatch().queue();
   for (const double patience : {1.25, 4.0}) {
-    scene.render(scene.limit(), nullptr);
+    Event rendered(queue.api());
+    scene.render(scene.limit(), rendered.receive());
     if (flush) queue.api().clFlush(queue);
     std::this_thread::sleep_for(std::chrono::duration<double>(patience * kernel_seconds));
     const HostTimer timer;
-    queue.finish();
+    wait_for(rendered);
     const double waited = timer.seconds();
     scene.read(nullptr);
     scene.verify();
-    if (waited < kernel_seconds / 2) return true;
+    if (waited < kernel_seconds / 16) return true;
   }
   return false;
 }
@@ -74,6 +75,9 @@ class RenderAndRead {
   }
 
   Timing read_by_host_clock() const { return {read_returned_ - read_called_}; }
+
+  /// Whether the enqueue took longer than the read, because the kernel ran inside it.
+  bool enqueue_blocked() const { return read_called_ > read_by_host_clock().host; }
 
   /// Empty unless the stamps are in order and span what the host saw.
   std::vector<CommandTimes> timeline() const {
@@ -133,13 +137,17 @@ Measurement measure_copy(Scene& scene, Level level) {
 
 Measurement measure_copy_by_host_clock(Scene& scene, Level level) {
   std::vector<CommandTimes> timeline;
+  bool enqueue_blocks = true;
   Measurement copy = at_both_limits(scene, level, [&](std::uint32_t limit) {
     const RenderAndRead run(scene, limit);
     if (auto times = run.timeline(); limit == scene.limit() && !times.empty()) timeline = times;
+    enqueue_blocks = enqueue_blocks && run.enqueue_blocked();
     return run.read_by_host_clock();
   });
   copy.notes.emplace_back(
-      "the mistake: a blocking read first waits for the kernel, and the host's clock counts that");
+      enqueue_blocks ? "the mistake does not show: this driver runs the kernel inside the enqueue"
+                     : "the mistake: a blocking read first waits for the kernel, and the host's "
+                       "clock counts that");
   if (timeline.empty()) copy.notes.emplace_back("no timeline: the driver's stamps are not usable");
   copy.timeline = std::move(timeline);
   return copy;

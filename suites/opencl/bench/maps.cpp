@@ -93,7 +93,7 @@ Measurement measure_mapped(const Device& device, const Direction& visit) {
     return Timing{seen.command.host + seen.copy_seconds};
   };
   const std::size_t largest = largest_transfer(device, with_copy);
-  const bool moves_data = command_moves_data(visit, largest);
+  const bool moves_data = !shares_host_memory(device) && command_moves_data(visit, largest);
   const auto at = [&](std::size_t size, const Effort& effort) {
     return as_rate(
         sample([&] { return moves_data ? visit(size).command : with_copy(size); }, effort),
@@ -101,7 +101,7 @@ Measurement measure_mapped(const Device& device, const Direction& visit) {
   };
   Measurement rate = measure_transfer_curve(device, largest, at);
   if (!moves_data) {
-    rate.notes.emplace_back("the mapping is zero-copy, so this times the host's copy through it");
+    rate.notes.emplace_back("includes the host's copy through the mapping, which may be zero-copy");
   }
   return rate;
 }

@@ -36,11 +36,12 @@ double seconds_between(cl_ulong from, cl_ulong to) {
   return to > from ? static_cast<double>(to - from) * 1e-9 : 0;
 }
 
-void expect_complete(const Event& event) {
+void wait_for(const Event& event) {
   expect(event.get() != nullptr, "a timed command was accepted, but it has no event");
+  event.api().clWaitForEvents(1, in(event.get()));
   const auto status = event.query<cl_int>(CL_EVENT_COMMAND_EXECUTION_STATUS);
   expect(status == CL_COMPLETE,
-         "clFinish returned, but a timed command's status is {}, not CL_COMPLETE", status);
+         "clWaitForEvents returned, but a timed command's status is {}, not CL_COMPLETE", status);
 }
 
 Stopwatch::Stopwatch(Device& device) : queue_(profiling_queue(device)), last_(device.api()) {}
@@ -57,9 +58,8 @@ Timing Stopwatch::time(std::size_t count, const Enqueue& enqueue) {
   }
   for (std::size_t i = 1; i + 1 < count; ++i) enqueue(i, nullptr);
   enqueue(count - 1, last);
-  queue_.finish();
+  wait_for(last_);
   const double host = timer.seconds();
-  expect_complete(last_);
   return {host, device_seconds(first.get() != nullptr ? first : last_, last_)};
 }
 

@@ -22,8 +22,9 @@ struct Stamps {
 std::optional<Stamps> stamps_of(const Event& event);
 /// Zero unless `to` is the later one.
 double seconds_between(cl_ulong from, cl_ulong to);
-/// Fails unless the command is done. A wait that ends early would make any device look fast.
-void expect_complete(const Event& event);
+/// Waits for the command, and fails unless it is then done: a wait that ends early would make any
+/// device look fast. clFinish will not do, since rusticl 22.3's returns at once after a flush.
+void wait_for(const Event& event);
 
 class Stopwatch {
  public:

@@ -15,11 +15,11 @@
    SCRAMBLE(INDEX(c) * WIDTH / TILE_WORDS + stamp))
 
 #define READ(c) sum += data[INDEX(c) & mask];
-kernel void VARIANT(read)(global const VECTOR(uint)* data, uint mask, global uint* ledger,
-                          uint steps) {
+kernel void VARIANT(read)(global const VECTOR(uint)* restrict data, uint mask,
+                          global uint* restrict ledger, uint steps) {
   VECTOR(uint) sum = 0;
   WALK(READ)
-  atomic_add(ledger + get_global_id(0) % LEDGER_ENTRIES, SUM_LANES(sum));
+  ADD_TO(ledger + get_global_id(0) % LEDGER_ENTRIES, SUM_LANES(sum));
 }
 
 #define WRITE(c) data[INDEX(c)] = PATTERN(c);
@@ -31,11 +31,12 @@ kernel void VARIANT(copy)(global const VECTOR(uint)* restrict from,
   WALK(COPY)
 }
 
-// Counts right words and not wrong ones, so that a check that never ran does not pass.
-#define COUNT(c) right += VECTOR(as_uint)(data[INDEX(c)] == PATTERN(c)) & 1u;
+// Counts right words and not wrong ones, so that a check that never ran does not pass. It uses no
+// comparison, since Oclgrind 21.10 widens the result of one between vectors wrongly.
+#define COUNT(c) right += 1u - min(data[INDEX(c)] ^ PATTERN(c), 1u);
 kernel void VARIANT(count_right)(global const VECTOR(uint)* data, uint stamp, global uint* ledger,
                                  uint steps) {
   VECTOR(uint) right = 0;
   WALK(COUNT)
-  atomic_add(ledger + get_global_id(0) % LEDGER_ENTRIES, SUM_LANES(right));
+  ADD_TO(ledger + get_global_id(0) % LEDGER_ENTRIES, SUM_LANES(right));
 }

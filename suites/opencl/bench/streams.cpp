@@ -12,9 +12,19 @@ namespace {
 constexpr cl_uint tile_words = 1024;
 constexpr std::size_t tile_bytes = tile_words * sizeof(cl_uint);
 
-std::string prelude() {
-  return fmt::format("{}#define TILE_WORDS {}u\n#define LEDGER_ENTRIES {}u\n", scramble_source,
-                     tile_words, Ledger::shared_entries);
+/// A GPU's millions of work-items share a small ledger, which stays in its cache. A CPU's few each
+/// get an entry, and need no atomics, on which the compiler of Clover 22.3 aborts.
+std::size_t ledger_entries(const Device& device) {
+  constexpr std::uint64_t least_bytes_an_item = 2 * kibibyte;
+  if (!is_cpu(device)) return Ledger::shared_entries;
+  return static_cast<std::size_t>(bytes_past_caches(device) / least_bytes_an_item);
+}
+
+std::string prelude(const Device& device) {
+  return fmt::format(
+      "{}#define TILE_WORDS {}u\n#define LEDGER_ENTRIES {}u\n#define ADD_TO(entry, sum) {}\n",
+      scramble_source, tile_words, ledger_entries(device),
+      is_cpu(device) ? "*(entry) += sum" : "atomic_add(entry, sum)");
 }
 
 Knob stretch_knob(const Device& device) {
@@ -45,9 +55,9 @@ std::uint64_t bytes_a_step(const Shape& shape) {
 Streams::Streams(Device& device)
     : device_(device),
       most_bytes_(bytes_past_caches(device)),
-      variants_(device, prelude(), embedded::streams_cl, memory_widths(device), {4, 1}),
+      variants_(device, prelude(device), embedded::streams_cl, memory_widths(device), {4, 1}),
       stopwatch_(device),
-      ledger_(device, stopwatch_.queue(), Ledger::shared_entries) {}
+      ledger_(device, stopwatch_.queue(), ledger_entries(device)) {}
 
 PatternedBuffer Streams::make_buffer() {
   return {device_.make_buffer(CL_MEM_READ_WRITE, static_cast<std::size_t>(most_bytes_))};

@@ -28,6 +28,8 @@ struct Walk {
 class Streams {
  public:
   static constexpr std::uint64_t least_bytes = 256 * kibibyte;
+  /// A read, in the best guess's groups, may be this many times as long as a buffer.
+  static constexpr std::uint64_t most_passes = 64;
 
   explicit Streams(Device& device);
 

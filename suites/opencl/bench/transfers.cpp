@@ -139,9 +139,8 @@ Measurement measure_both_ways(Device& device) {
       device.api().clFlush(other);
       writes.enqueue(i, done);
     });
-    other.finish();
+    wait_for(read);
     const Timing timing{timer.seconds()};
-    expect_complete(read);
     reads.verify();
     writes.verify();
     return timing;

@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t least_working_set = 16 * kibibyte;
 constexpr std::uint64_t largest_working_set = 1024 * mebibyte;
 /// There are many points, so each is kept short.
-constexpr double point_seconds = brief_run_seconds / 3;
+constexpr double point_seconds = brief_run_seconds / 2;
 
 /// `fill` prepares that many bytes; `at` measures on the first so many of them.
 Measurement measure_sets(const Device& device, const std::function<Timing(std::uint64_t)>& fill,
@@ -33,14 +33,14 @@ Measurement measure_bandwidth(Device& device) {
   const auto fill = [&](std::uint64_t bytes) { return streams.write(source, bytes, walk); };
   return measure_sets(device, fill, [&](std::uint64_t set, const Effort& effort) {
     // An odd number of stretches: a sum that is taken 2^n times loses n of its bits.
-    const Workload workload{.run =
-                                [&](std::uint64_t stretches) {
-                                  return streams.read(
-                                      source, (stretches | 1U) * Streams::least_bytes, set, walk);
-                                },
-                            .least = std::max<std::uint64_t>(set / Streams::least_bytes, 1),
-                            .most = 16 * 1024 * mebibyte / Streams::least_bytes,
-                            .seconds = point_seconds};
+    const Workload workload{
+        .run =
+            [&](std::uint64_t stretches) {
+              return streams.read(source, (stretches | 1U) * Streams::least_bytes, set, walk);
+            },
+        .least = std::max<std::uint64_t>(set / Streams::least_bytes, 1),
+        .most = Streams::most_passes * streams.most_bytes() / Streams::least_bytes,
+        .seconds = point_seconds};
     const std::uint64_t stretches = fitting_size(workload) | 1U;
     return as_rate(sample([&] { return workload.run(stretches); }, effort),
                    static_cast<double>(stretches * Streams::least_bytes), "B/s");
