@@ -1,0 +1,78 @@
+#include "suites/framework/workload.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#include <algorithm>
+#include <utility>
+
+using namespace clvet;
+
+namespace {
+
+/// Work on an imagined device, which takes no real time.
+Workload at_rate(double rate) {
+  return {.run = [rate](std::uint64_t size) { return Timing{static_cast<double>(size) / rate}; },
+          .least = 4,
+          .most = 1U << 20U,
+          .seconds = 1,
+          .unit = "B/s",
+          .footprint = 1};
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(workload_test, *boost::unit_test::tolerance(1e-9))
+
+BOOST_AUTO_TEST_CASE(no_run_is_longer_than_allowed) {
+  Workload workload = at_rate(5000);
+  double longest = 0;
+  workload.run = [&longest, run = workload.run](std::uint64_t size) {
+    longest = std::max(longest, run(size).host);
+    return run(size);
+  };
+  BOOST_TEST(fitting_size(workload) == 4096);
+  BOOST_TEST(longest <= 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_first_run_that_compiles_does_not_shrink_the_work) {
+  Workload workload = at_rate(1e9);
+  workload.run = [seconds = 30.0](std::uint64_t) mutable {
+    return Timing{std::exchange(seconds, 1e-3)};
+  };
+  BOOST_TEST(fitting_size(workload) == workload.most);
+}
+
+BOOST_AUTO_TEST_CASE(work_grows_until_a_slow_launch_is_a_small_part_of_it) {
+  const Workload workload{
+      .run = [](std::uint64_t size) { return Timing{0.01 + 1e-6 * static_cast<double>(size)}; },
+      .most = 1U << 30U};
+  BOOST_TEST(measure_rate(workload, {}).value > 0.7e6);
+}
+
+BOOST_AUTO_TEST_CASE(only_work_that_was_scaled_down_says_so) {
+  BOOST_TEST(measure_rate(at_rate(1e9), {}).notes.empty());
+  const Measurement slow = measure_rate(at_rate(5000), {});
+  BOOST_TEST(slow.value == 5000.0);
+  BOOST_TEST(slow.notes.at(0).starts_with("scaled down to 1/256"));
+}
+
+BOOST_AUTO_TEST_CASE(the_peak_is_reported_with_the_choice_that_gave_it) {
+  const auto workload_for = [](const Choice& choice) {
+    Workload workload = at_rate(1e6 * choice.at("width") / choice.at("group"));
+    workload.settings = {{"width", choice.at("width")}, {"group", choice.at("group")}};
+    return workload;
+  };
+  const Measurement peak =
+      measure_peak({{"width", {2, 8, 4}}, {"group", {4, 16, 2}}}, workload_for, Level::standard);
+  BOOST_TEST(peak.value == 4e6);
+  BOOST_TEST(peak.settings.at(0).value == 8);
+  BOOST_TEST(peak.settings.at(1).value == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_sweep_ends_at_its_largest_size_and_is_finer_at_the_full_level) {
+  using Sizes = std::vector<std::uint64_t>;
+  BOOST_TEST(sweep_sizes(1, 8, Level::standard) == (Sizes{1, 4, 8}));
+  BOOST_TEST(sweep_sizes(1, 8, Level::full) == (Sizes{1, 2, 4, 8}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
