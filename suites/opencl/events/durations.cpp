@@ -98,8 +98,10 @@ void times_a_transfer(Device& device) {
       return done;
     });
   };
+  // The least of several: one small transfer that load held up would excuse any duration.
+  double overhead = run(4).waited();
+  for (int i = 0; i < 4; ++i) overhead = std::min(overhead, run(4).waited());
   for (int attempts_left = 10;;) {
-    const double overhead = run(4).waited();
     const Profile large = run(host.size());
     expect_within_wait(device, large, start);
     const double took = large.between(start, end);
