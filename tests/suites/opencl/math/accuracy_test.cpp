@@ -30,7 +30,7 @@ std::string define(const std::string& macro) {
 /// Plants all the bugs at once, as cases that run together share their compiling.
 void expect_each_caught(const std::vector<Planted>& bugs) {
   std::string script;
-  std::vector<std::string> arguments{"check"};
+  std::vector<std::string> arguments{"check", "--timeout", "600"};
   for (const Planted& bug : bugs) {
     script += bug.script + "\n";
     arguments.push_back(bug.name);
