@@ -1,0 +1,58 @@
+// Whole suites on the system's pocl, judged by its known defects.
+#include <boost/test/unit_test.hpp>
+
+#include "tests/harness/report.hpp"
+
+namespace clvet::testing {
+namespace {
+
+using Json = nlohmann::json;
+
+Reported check_on_pocl(std::vector<std::string> patterns) {
+  const Sandbox sandbox;
+  sandbox.add_pocl();
+  patterns.insert(patterns.begin(), {"check", "--expect", "known", "--timeout", "300"});
+  return report_of(sandbox, std::move(patterns));
+}
+
+/// The first few, a line each.
+std::string unexpected_failures(const Reported& run) {
+  std::string lines;
+  for (const Json& result : run.json.at("results")) {
+    const Json& verdict = result.at("verdict");
+    if (verdict == "new-failure" || verdict == "flaky") lines += "\n" + result.dump();
+  }
+  return lines.substr(0, 4000);
+}
+
+/// The releases whose source gives every border an alpha of 0.
+bool has_transparent_borders(const Reported& run) {
+  const Json& device = run.icd("pocl").at("platforms").at(0).at("devices").at(0);
+  const double release =
+      std::stod(device.at("properties").at("CL_DRIVER_VERSION").get<std::string>());
+  return release >= 3.1 && release <= 7.1;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(pocl_test)
+
+BOOST_AUTO_TEST_CASE(every_failure_of_the_basic_suites_is_a_known_defect) {
+  const Reported run = check_on_pocl({"images", "buffers", "kernels", "events"});
+  BOOST_TEST(run.status == 0, "exit " << run.status << run.err << unexpected_failures(run));
+}
+
+BOOST_AUTO_TEST_CASE(the_wrong_alpha_of_a_border_is_found) {
+  const std::string name = "images/sample/2d/CL_R/CL_FLOAT/nearest-clamp";
+  const Reported run = check_on_pocl({name});
+  BOOST_TEST(run.status == 0);
+  if (!has_transparent_borders(run)) return;
+  const Json& result = run.result(name);
+  BOOST_TEST(result.at("outcome") == "fail");
+  BOOST_TEST(result.at("verdict") == "known-failure");
+  BOOST_TEST(contains(result.at("message"), "alpha must be 1"), result.at("message"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace clvet::testing
