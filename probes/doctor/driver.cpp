@@ -1,10 +1,7 @@
 #include "probes/doctor/driver.hpp"
 
-#include <fmt/core.h>
-
 #include "probes/doctor/cure.hpp"
 #include "probes/doctor/driver_status.hpp"
-#include "probes/doctor/fixes.hpp"
 #include "probes/doctor/library.hpp"
 
 namespace clvet {
@@ -14,11 +11,7 @@ Diagnosis symptom_of(const Icd& icd, const Surroundings& around) {
   if (auto diagnosis = judge_library(around.setup, icd, find_library_facts(icd, around.search))) {
     return *diagnosis;
   }
-  // What remains of the unloadable ones has loaded, and answered a call with an error.
-  Finding finding = status_finding(icd).value_or(
-      Finding{"platform-empty", Severity::error, icd.id,
-              fmt::format("{} offers no platform: {}", icd.id, icd.message), last_words(icd.output),
-              fix::disable(icd)});
+  Finding finding = status_finding(icd).value();
   // pocl's hardware is the processor, so it has no excuse.
   if (icd.status == IcdStatus::empty && is_pocl(icd)) finding.severity = Severity::warning;
   return {finding, std::nullopt, {icd.id}};
@@ -45,7 +38,7 @@ void add_explanation(const Icd& icd, const Lab& lab, Finding& finding) {
   if (is_pocl(icd)) {
     const Experiment talkative{{{"POCL_DEBUG", "err,warn"}}, {icd.library}, Scope::alone};
     finding.evidence = last_words(lab.list(talkative).output);
-  } else if (icd.status == IcdStatus::empty) {
+  } else {
     finding.evidence =
         "it finds no hardware of its own, and no variable that was tried changes that";
   }

@@ -132,6 +132,10 @@ Diagnosis judge_file(const Setup& setup, const Icd& icd, const Dependency& culpr
     diagnosis.finding.fix = fix::reinstall(facts.damaged_package);
     diagnosis.proof.reset();
   }
+  if (file.defect.ends_with("Permission denied")) {
+    diagnosis.finding.fix = fix::as_root("chmod a+r " + shell_word(real_path(file.path)));
+    diagnosis.proof.reset();
+  }
   return diagnosis;
 }
 
@@ -197,7 +201,7 @@ std::optional<Diagnosis> judge_library(const Setup& setup, const Icd& icd,
     return judge_file(setup, icd, *culprit, facts);
   }
   if (auto diagnosis = judge_symbols(icd, facts.closure)) return diagnosis;
-  if (icd.status != IcdStatus::unloadable || icd.message.starts_with("cl")) return std::nullopt;
+  if (icd.status != IcdStatus::unloadable) return std::nullopt;
   const std::string absent = between(icd.message, "", ": cannot open shared object file: No such");
   if (!absent.empty())
     return missing_dependency(setup, icd, {absent, {}, "", {icd.library}}, facts);

@@ -91,7 +91,13 @@ void Driver::keep_own_platforms(const std::string& library, const LoaderRules& r
   library_path_ = path_of_library(handle);
 
   const std::vector<cl_platform_id> offered = std::exchange(platforms_, {});
-  const std::vector<cl_platform_id> own = own_platforms(handle, *api_);
+  std::vector<cl_platform_id> own;
+  try {
+    own = own_platforms(handle, *api_);
+  } catch (const CallFailure& failure) {
+    // To a loader any error means no platform, and Intel's says CL_OUT_OF_HOST_MEMORY for no GPU.
+    remark_ = std::string("no platform: ") + failure.what();
+  }
   for (cl_platform_id platform : own) {
     if (holds(offered, platform)) platforms_.push_back(platform);
   }

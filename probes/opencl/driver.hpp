@@ -25,6 +25,8 @@ class Driver {
   Api& api() const { return *api_; }
   const std::vector<cl_platform_id>& platforms() const { return platforms_; }
   const std::string& library_path() const { return library_path_; }
+  /// Why there is no platform, if the driver gave a reason.
+  const std::string& remark() const { return remark_; }
   /// Whether calls bypass the loader, which could not be made to load this ICD alone.
   bool direct() const { return direct_; }
 
@@ -40,6 +42,7 @@ class Driver {
   std::unique_ptr<Api> api_;
   std::vector<cl_platform_id> platforms_;
   std::string library_path_;
+  std::string remark_;
   bool direct_ = false;
 };
 

@@ -31,6 +31,7 @@ class Lister {
   /// Finds the platforms and devices, with their names and types.
   void identify() {
     listing_.library_path = driver_.library_path();
+    listing_.message = driver_.remark();
     listing_.direct = driver_.direct();
     listing_.platforms.resize(driver_.platforms().size());
     describe_platforms(Detail::identity);
