@@ -16,7 +16,6 @@
 #include "probes/doctor/registration.hpp"
 #include "probes/doctor/variables.hpp"
 #include "probes/doctor/visibility.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/progress.hpp"
 
 namespace clvet {
@@ -54,12 +53,14 @@ class Doctor {
              known.finding.fix == added.fix;
     });
     if (same == found_.end()) return found_.push_back(std::move(diagnosis));
-    if (!diagnosis.explains.empty()) same->finding.message += "; likewise " + diagnosis.explains[0];
+    for (const std::string& id : diagnosis.explains) {
+      same->finding.message += (same->explains.size() == 1 ? "; likewise " : ", ") + id;
+      same->explains.push_back(id);
+    }
     if (added.fix_verified &&
         same->finding.fix_result.find(added.fix_result) == std::string::npos) {
       same->finding.fix_result += "; " + added.fix_result;
     }
-    std::ranges::copy(diagnosis.explains, std::back_inserter(same->explains));
   }
 
   void add(const std::vector<Diagnosis>& diagnoses) {
@@ -74,7 +75,9 @@ class Doctor {
 
   void examine_registration() {
     const bool denied = access(setup_.source.c_str(), R_OK) != 0 && errno == EACCES;
-    add(judge_icd_files(setup_, find_icd_files(setup_, around_.search)));
+    std::vector<IcdFile> files = find_icd_files(setup_, around_.search);
+    std::erase_if(files, [this](const IcdFile& file) { return is_explained(file.icd); });
+    add(judge_icd_files(setup_, files));
     add(judge_duplicates(setup_));
     const auto is_error = [](const Diagnosis& known) {
       return known.finding.severity == Severity::error;

@@ -22,7 +22,8 @@ BOOST_AUTO_TEST_CASE(invalid_utf8_is_escaped_and_valid_utf8_is_kept) {
 
 BOOST_AUTO_TEST_CASE(a_real_shell_reads_a_quoted_word_back) {
   const Sandbox sandbox;
-  for (const std::string word : {"plain/path:0", "", "a b", "it's $(id) `id` \"x\" \\ *", "~"}) {
+  for (const std::string word :
+       {"plain/path:0", "", "a b", "it's $(id) `id` \"x\" \\ *", "~", "-\t%s\xff\n1\n"}) {
     const auto run =
         sandbox.finish(sandbox.start({"sh", "-c", "printf '[%s]' " + shell_word(word)}));
     BOOST_TEST(run.out == "[" + word + "]");

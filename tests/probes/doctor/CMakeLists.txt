@@ -1,0 +1,34 @@
+# stand_in(NAME SOURCE [FOLDER folder] [FILE name] [DEFINES ...] [LINKS ...] [OPTIONS ...]) builds a
+# small library that stands in for a broken or foreign one, as stand_ins/FOLDER/libFILE.so.
+function(stand_in name source)
+  cmake_parse_arguments(ARG "" "FOLDER;FILE" "DEFINES;LINKS;OPTIONS" ${ARGN})
+  set(target stand_in_${name})
+  add_library(${target} SHARED stand_ins/${source}.cpp)
+  if(NOT ARG_FILE)
+    set(ARG_FILE ${name})
+  endif()
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${ARG_FILE} LIBRARY_OUTPUT_DIRECTORY
+                        "${CMAKE_CURRENT_BINARY_DIR}/stand_ins/${ARG_FOLDER}")
+  target_include_directories(${target} SYSTEM PRIVATE "${OPENCL_INCLUDE_DIR}")
+  target_compile_definitions(${target} PRIVATE ${ARG_DEFINES})
+  target_link_libraries(${target} PRIVATE ${ARG_LINKS})
+  target_link_options(${target} PRIVATE ${ARG_OPTIONS})
+  add_dependencies(test_probes_doctor ${target})
+endfunction()
+
+clvet_tests(LINKS clvet_doctor)
+
+# libtop needs libmiddle, which needs libbottom, which needs libleaf's symbol in a version.
+set(script "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/stand_ins")
+stand_in(leaf link DEFINES NAME=leaf OPTIONS "${script}/new.map")
+stand_in(old_leaf link FOLDER old FILE leaf DEFINES NAME=leaf OPTIONS "${script}/old.map")
+stand_in(bottom link DEFINES NAME=bottom NEXT=leaf LINKS stand_in_leaf)
+stand_in(middle link DEFINES NAME=middle NEXT=bottom LINKS stand_in_bottom)
+stand_in(hollow_middle link FOLDER hollow FILE middle DEFINES NAME=other)
+stand_in(top driver DEFINES NEXT=middle LINKS stand_in_middle)
+stand_in(plain driver)
+stand_in(crasher link DEFINES NAME=crasher CRASHES)
+stand_in(crashing driver DEFINES NEXT=crasher LINKS stand_in_crasher)
+stand_in(old_cxx link FOLDER old FILE stdc++ DEFINES NAME=leaf OPTIONS "${script}/old.map")
+set_target_properties(stand_in_old_cxx PROPERTIES SUFFIX .so.6 LINKER_LANGUAGE CXX)
+target_link_options(stand_in_old_cxx PRIVATE LINKER:--as-needed)
