@@ -99,6 +99,15 @@ BOOST_AUTO_TEST_CASE(a_launch_that_fails_or_does_nothing_is_told) {
   examine().expect_only_error("kernel-launch-failed", "values are wrong");
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_that_fails_only_beside_another_driver_is_a_conflict) {
+  // The faulty ICD rewrites the table of the pocl that is loaded beside it.
+  add_pocl();
+  add_faulty("faulty", "fail clBuildProgram");
+  const Finding finding = examine().expect("drivers-conflict", Severity::error, "faulty and pocl");
+  BOOST_TEST(contains(finding.fix, "faulty.icd.disabled"));
+  BOOST_TEST(finding.fix_verified);
+}
+
 BOOST_AUTO_TEST_CASE(a_silent_death_in_the_build_is_the_drivers) {
   add_faulty("faulty", "crash clBuildProgram");
   examine().expect_only_error("driver-crashed", "clBuildProgram");

@@ -2,7 +2,8 @@
 
 #include <filesystem>
 
-#include "probes/report/wording.hpp"
+#include "probes/doctor/icd_files.hpp"
+#include "probes/doctor/registration.hpp"
 #include "tests/harness/report.hpp"
 #include "tests/probes/doctor/patient.hpp"
 
@@ -98,6 +99,15 @@ BOOST_AUTO_TEST_CASE(what_is_no_regular_file_is_unreadable_and_hangs_nothing) {
     make();
     const Finding finding = examine().expect_only_error("icd-file-unreadable", "odd.icd");
     examine_after(finding.fix).expect_healthy();
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_file_or_folder_that_the_user_may_not_read_is_opened_up) {
+  const IcdFile file{.icd = {.file = "/v/a.icd"}, .content = {.error = "Permission denied"}};
+  for (const Diagnosis& diagnosis :
+       {judge_icd_files({}, {file}).at(0), judge_lack_of_icds({.source = "/v"}, true)}) {
+    BOOST_TEST(diagnosis.finding.code == "icd-file-unreadable");
+    BOOST_TEST(contains(diagnosis.finding.fix, "chmod a+r"));
   }
 }
 
