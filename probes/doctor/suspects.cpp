@@ -110,8 +110,9 @@ std::vector<Change> fewer_preloads(const std::vector<Dependency>& closure,
 std::vector<Change> unhiding(std::vector<Dependency> closure, const Finding& symptom,
                              const Environment& environment) {
   std::erase_if(closure, [](const Dependency& each) { return each.hidden.empty(); });
-  std::ranges::stable_partition(
-      closure, [&symptom](const Dependency& each) { return each.file.path == symptom.subject; });
+  std::stable_partition(closure.begin(), closure.end(), [&symptom](const Dependency& each) {
+    return each.file.path == symptom.subject;
+  });
   closure.resize(std::min(closure.size(), most_libraries_tried));
   std::vector<Change> changes;
   for (const bool drop : {true, false}) {

@@ -18,11 +18,13 @@ bool holds(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+constexpr std::string_view zero_byte{"\0", 1};
+
 /// UTF-16 or UTF-32, with or without a mark.
 bool is_wide(std::string_view bytes) {
   return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") ||
-         (bytes.size() >= 8 && holds(bytes.substr(0, 2), {"", 1}) &&
-          holds(bytes.substr(2, 2), {"", 1}));
+         (bytes.size() >= 8 && holds(bytes.substr(0, 2), zero_byte) &&
+          holds(bytes.substr(2, 2), zero_byte));
 }
 
 std::string plain_text(std::string_view bytes) {
@@ -106,7 +108,7 @@ bool is_blank(std::string_view bytes) {
   const auto says_nothing = [](const std::string& line) {
     return trimmed(line).empty() || is_comment(trimmed(line));
   };
-  return (is_wide(bytes) || !holds(bytes, {"", 1})) &&
+  return (is_wide(bytes) || !holds(bytes, zero_byte)) &&
          std::ranges::all_of(split(plain_text(bytes), '\n'), says_nothing);
 }
 

@@ -123,7 +123,8 @@ std::string LibrarySearch::distribution_file(const std::string& name) {
 }
 
 std::vector<std::string> LibrarySearch::distribution_folders() {
-  return {"/usr/lib/" CLVET_TRIPLET, "/lib/" CLVET_TRIPLET, "/usr/lib64", "/usr/lib", "/lib"};
+  const std::string triplet = CLVET_TRIPLET;
+  return {"/usr/lib/" + triplet, "/lib/" + triplet, "/usr/lib64", "/usr/lib", "/lib"};
 }
 
 std::string unversioned_name(const std::string& library) {
