@@ -10,7 +10,9 @@ namespace {
 struct Shape {
   std::string_view name;
   Rectangle rectangle;
-  std::size_t tail = 1021;  ///< How many bytes follow the region on both sides.
+  /// How many bytes follow the region on both sides. They complete its last slice, so that only
+  /// `ends-with-buffer` fails on a driver that wants whole slices.
+  std::size_t tail = 1021;
 };
 
 constexpr Triple box{13, 5, 3};
@@ -37,7 +39,7 @@ constexpr std::array shapes{
     Shape{"packed-destination", {box, padded, {{}, 13, 13 * 5}}},
     Shape{"packed-rows", {box, {{0, 2, 1}, 13, 13 * 9}, {{0, 1, 2}, 13, 13 * 7}}},
     Shape{"equal-pitches", {box, padded, {{5, 1, 2}, 19, 19 * 9}}},
-    Shape{"aligned", {{64, 8, 4}, {{16, 4, 2}, 128, 128 * 16}, {{64, 8, 1}, 256, 256 * 32}}},
+    Shape{"aligned", {{64, 8, 4}, {{16, 4, 2}, 128, 128 * 16}, {{64, 8, 1}, 256, 256 * 32}}, 8191},
     Shape{"ends-with-buffer", {box, padded, roomy}, 0},
     Shape{"long-rows", {{65539, 2, 2}, {{3, 1, 0}, 65551, 65551 * 3}, {{5, 0, 1}, 65557, 0}}},
     Shape{"many-rows", {{3, 65539, 1}, {{1, 2, 0}, 5, 0}, {{2, 1, 0}, 7, 0}}},
@@ -45,7 +47,9 @@ constexpr std::array shapes{
 };
 
 constexpr Shape large{
-    "mebibytes", {{1021, 257, 9}, {{3, 2, 1}, 1031, 1031 * 263}, {{5, 1, 2}, 1033, 1033 * 269}}};
+    "mebibytes",
+    {{1021, 257, 9}, {{3, 2, 1}, 1031, 1031 * 263}, {{5, 1, 2}, 1033, 1033 * 269}},
+    16381};
 
 /// In one buffer the two regions' spans may interleave, as long as no byte is in both.
 constexpr std::array shapes_within{

@@ -36,7 +36,7 @@ std::string statement(const Operation& operation, const std::string& vector) {
   const std::string global = fmt::format("(global {}*)in_global + 1", vector);
   const std::string local = fmt::format("(local {}*)in_local + 1", vector);
   if (operation.target == Operation::Target::none) {
-    return fmt::format("prefetch({}, count);", global);
+    return fmt::format("prefetch({}, (size_t)count);", global);
   }
   const bool inwards = operation.target == Operation::Target::local;
   return fmt::format("event_t done = {}({}, {}, count, {}0); wait_group_events(1, &done);",

@@ -119,7 +119,8 @@ class Sampler {
   }
 
   int between(int least, int most) {
-    return least + static_cast<int>(random_.below(static_cast<std::uint64_t>(most - least + 1)));
+    const int choices = most - least + 1;
+    return least + static_cast<int>(random_.below(static_cast<std::uint64_t>(choices)));
   }
   int any_exponent() { return between(format_.min_exponent(), format_.max_exponent); }
   double any_sign(double magnitude) { return random_.below(2) == 0 ? magnitude : -magnitude; }

@@ -5,7 +5,9 @@
 
 #include <array>
 
-static_assert(MPFR_VERSION >= MPFR_VERSION_NUM(4, 2, 0), "sinpi and its kin need MPFR 4.2");
+#if MPFR_VERSION < MPFR_VERSION_NUM(4, 2, 0)
+#error "sinpi and its kin need MPFR 4.2"
+#endif
 
 namespace clvet::reference::math {
 
