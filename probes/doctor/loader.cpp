@@ -52,6 +52,19 @@ Diagnosis unusable_loader(const Setup& setup, const LoaderFiles& files) {
   return unshadowed(finding, setup, files);
 }
 
+/// The ICDs that only this loader finds, through OCL_ICD_FILENAMES.
+std::vector<std::string> lost_without_it(const Setup& setup, const LoaderFiles& files) {
+  std::vector<std::string> ids;
+  for (const Icd& icd : setup.registered) {
+    const auto is_same = [&icd](const Icd& other) {
+      return unversioned_name(other.library) == unversioned_name(icd.library);
+    };
+    if (icd.file.empty() && std::ranges::none_of(files.shadowed_icds, is_same))
+      ids.push_back(icd.id);
+  }
+  return ids;
+}
+
 Diagnosis shadowing_loader(const Setup& setup, const LoaderFiles& files) {
   const Loader& loader = *setup.loader.loader;
   std::vector<std::string> hidden;
@@ -76,6 +89,11 @@ Diagnosis shadowing_loader(const Setup& setup, const LoaderFiles& files) {
                   join(name, " "), setup.source);
   if (!hidden.empty()) finding.evidence += "; the distribution's, in " + files.shadowed_source;
   if (!same_rules) finding.evidence += "\nthe two differ in how they read variables and .icd files";
+  if (const std::vector<std::string> lost = lost_without_it(setup, files); !lost.empty()) {
+    finding.evidence += fmt::format("\nthe distribution's would miss {}, which no .icd file names",
+                                    join(lost, ", "));
+    if (hidden.empty()) return {finding};
+  }
   Diagnosis diagnosis = unshadowed(finding, setup, files);
   diagnosis.explains = explained;
   return diagnosis;

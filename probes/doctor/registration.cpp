@@ -29,6 +29,14 @@ bool is_named_after_library(const Icd& icd) {
   return lower_case(base_name(icd.library_path)).find(lower_case(icd.id)) != std::string::npos;
 }
 
+/// The variable may register other drivers too, which must stay.
+std::string dropping_from_filenames(const Setup& setup, const std::string& library) {
+  std::vector<std::string> rest = setup.environment.entries("OCL_ICD_FILENAMES");
+  if (const auto entry = std::ranges::find(rest, library); entry != rest.end()) rest.erase(entry);
+  return fix::change(
+      {{"OCL_ICD_FILENAMES", rest.empty() ? std::nullopt : std::optional(join(rest, ":"))}});
+}
+
 Diagnosis duplicate(const Setup& setup, const Icd& kept, const Icd& extra) {
   const bool one_file = kept.library_path == extra.library_path;
   const bool harmless = one_file && !setup.loader.rules.is_ocl_icd;
@@ -42,8 +50,7 @@ Diagnosis duplicate(const Setup& setup, const Icd& kept, const Icd& extra) {
           harmless ? "which ocl-icd would list twice" : "so programs see each device twice"),
       one_file ? "both lead to " + kept.library_path
                : fmt::format("they lead to {} and {}", kept.library_path, extra.library_path),
-      extra.file.empty() ? fix::change({{"OCL_ICD_FILENAMES", std::nullopt}})
-                         : fix::remove(extra.file)};
+      extra.file.empty() ? dropping_from_filenames(setup, extra.library) : fix::remove(extra.file)};
   Diagnosis diagnosis{finding, Experiment{.libraries = {kept.library}}};
   if (one_file) diagnosis.explains = {extra.id};
   return diagnosis;

@@ -89,6 +89,13 @@ std::vector<Icd> unregistered_icds(const std::vector<Icd>& registered, const Loa
   return {all.begin() + std::ssize(registered), all.end()};
 }
 
+std::string known_driver_id(const std::string& library) {
+  for (const KnownDriver& driver : known_drivers) {
+    if (unversioned_name(driver.library) == unversioned_name(library)) return driver.id;
+  }
+  return "";
+}
+
 std::string package_providing(const std::string& library) {
   for (const KnownDriver& driver : known_drivers) {
     if (unversioned_name(driver.library) == unversioned_name(library)) return driver.package;

@@ -15,6 +15,9 @@ namespace clvet {
 std::vector<Icd> unregistered_icds(const std::vector<Icd>& registered, const LoaderRules& rules,
                                    const Environment& environment);
 
+/// The id of the well-known driver whose library has this name; empty if there is none.
+std::string known_driver_id(const std::string& library);
+
 /// The Debian package that installs and registers a library of this name; empty if none is known.
 std::string package_providing(const std::string& library);
 

@@ -6,6 +6,7 @@
 
 #include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/system/known_drivers.hpp"
 
 namespace clvet {
 namespace {
@@ -95,6 +96,7 @@ Icd icd_from_library(const std::string& library) {
   std::string id = base_name(library);
   id = id.substr(0, id.find(".so"));
   if (id.size() > 3 && id.starts_with("lib")) id.erase(0, 3);
+  if (std::string known = known_driver_id(library); !known.empty()) id = std::move(known);
   return refusing_fifo({.id = id.empty() ? "library" : id, .library = library});
 }
 

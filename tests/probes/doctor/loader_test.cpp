@@ -83,6 +83,16 @@ BOOST_AUTO_TEST_CASE(the_toolkits_loader_needs_a_folder_with_a_final_slash) {
              "variable-ignored");
 }
 
+BOOST_AUTO_TEST_CASE(no_fix_loses_a_driver_that_only_the_filenames_variable_registers) {
+  Setup setup = with_toolkit_loader({});
+  const LoaderFiles files{.shadowed = "/usr/lib/libOpenCL.so.1", .shadowed_icds = setup.registered};
+  BOOST_TEST(only_finding(judge_loader(setup, files)).fix != "");
+  setup.registered.push_back({.id = "nvidia", .library = "libnvidia-opencl.so.1"});
+  const Finding finding = only_finding(judge_loader(setup, files));
+  BOOST_TEST(finding.fix == "");
+  BOOST_TEST(contains(finding.evidence, "would miss nvidia"));
+}
+
 BOOST_AUTO_TEST_CASE(a_variable_of_the_other_loader_is_ignored) {
   add_stand_in("plain");
   environment["OCL_ICD_FILENAMES"] = system_library("pocl");
