@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(small_values_behave_as_the_hosts_own) {
       BOOST_CHECK(wide * b == a * b);
       BOOST_CHECK(wide / b == a / b);
       BOOST_CHECK((wide <=> b) == (a <=> b));
-      BOOST_CHECK(wide * b >> 33 == a * b >> 33);
+      BOOST_CHECK((wide * b >> 33) == (a * b >> 33));
     }
   }
 }
@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(products_of_64_bits_keep_their_high_half) {
   BOOST_TEST((square >> 64).low() == UINT64_MAX - 1);
   BOOST_CHECK(square + uint64.most() == uint64.most() << 64);
   BOOST_CHECK(int64.least() * int64.least() == WideInteger(1) << 126);
-  BOOST_CHECK(int64.least() * int64.most() >> 64 == INT64_MIN / 2);
+  BOOST_CHECK((int64.least() * int64.most() >> 64) == INT64_MIN / 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_value_returns_to_its_type_by_wrapping_or_saturating) {
