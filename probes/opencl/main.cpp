@@ -24,6 +24,9 @@ class Probe {
   void operator()(const ListCases& /*request*/) { link_.reply(cases().catalogue()); }
   void operator()(const PrepareBatch& request) { link_.reply(cases().prepare(request)); }
   void operator()(const RunCase& request) { link_.reply(cases().run(request)); }
+  void operator()(const Transcribe& /*request*/) const {
+    link_.reply(Transcript{.refusal = "this probe writes no reproducers"});
+  }
   void operator()(const Recover& /*request*/) {
     link_.reply(Readiness{device_.value().recover() ? "" : "the context is lost"});
   }
@@ -75,7 +78,7 @@ class Probe {
   }
 
   const RunnerLink& link_;
-  CallRecord record_;
+  CallList record_;
   std::optional<Driver> driver_;
   std::optional<Device> device_;
   std::optional<CaseServer<Device>> cases_;

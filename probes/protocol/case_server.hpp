@@ -98,12 +98,14 @@ class CaseServer {
       result.message = failure.what();
       const Place place = places_.at(name);
       result.spec = place.batch->cases[place.index].spec;
+      if (record_ != nullptr) result.calls = record_->conclude(&failure);
+      return result;
     } catch (const std::bad_alloc&) {
       result.message = "the probe ran out of host memory";
     } catch (const std::exception& error) {
       result.message = std::string("an exception ended the case: ") + error.what();
     }
-    if (record_ != nullptr) result.calls = describe(record_->take());
+    if (record_ != nullptr) result.calls = record_->conclude(nullptr);
     return result;
   }
 

@@ -57,6 +57,7 @@ void fields(Visit& visit, OpenDevice& it) {
   visit("seed", it.seed);
   visit("level", it.level);
   visit("record", it.record);
+  visit.optional("trace", it.trace);
 }
 
 template <typename Visit>
@@ -99,14 +100,29 @@ void fields(Visit& visit, CaseRan& it) {
   visit.optional("measurements", it.measurements);
 }
 
+template <typename Visit>
+void fields(Visit& visit, Transcribe& it) {
+  visit("trace", it.trace);
+  visit("heading", it.heading);
+  visit("platform", it.platform);
+  visit("device", it.device);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Transcript& it) {
+  visit.optional("program", it.program);
+  visit.optional("refusal", it.refusal);
+}
+
 namespace {
 
 // In the order of the variants' alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Request>> request_names{
-    "describe-loader", "list-devices",  "list-cases", "open-device",
-    "recover",         "prepare-batch", "run-case",   "run-first-kernel"};
+    "describe-loader", "list-devices", "list-cases",       "open-device", "recover",
+    "prepare-batch",   "run-case",     "run-first-kernel", "transcribe"};
 constexpr std::array<std::string_view, std::variant_size_v<Reply>> reply_names{
-    "loader", "listing", "catalogue", "readiness", "prepared", "case-ran", "first-kernel-ran"};
+    "loader",   "listing",  "catalogue",        "readiness",
+    "prepared", "case-ran", "first-kernel-ran", "transcript"};
 
 template <typename Message, std::size_t Count>
 std::string line_of(const Message& message, const std::array<std::string_view, Count>& names) {

@@ -78,6 +78,8 @@ struct OpenDevice {
   bool record = false;
   /// As in ListDevices, so that the devices are counted as they were listed.
   std::map<std::string, std::string> lost;
+  /// A file to write each call to as it is made, so that a crash loses none.
+  std::string trace;
 };
 /// Asks whether the device still works after a case has failed.
 struct Recover {};
@@ -118,10 +120,25 @@ struct CaseRan {
   std::vector<Measurement> measurements;
 };
 
+/// Turns the file of OpenDevice::trace into a C program. Loads no driver.
+struct Transcribe {
+  std::string trace;
+  /// The lines of the program's opening comment.
+  std::vector<std::string> heading;
+  /// The program picks the first platform of this name unless it is told otherwise.
+  std::string platform;
+  std::string device;
+};
+struct Transcript {
+  std::string program;
+  /// Why there is no program.
+  std::string refusal;
+};
+
 using Request = std::variant<DescribeLoader, ListDevices, ListCases, OpenDevice, Recover,
-                             PrepareBatch, RunCase, RunFirstKernel>;
-using Reply =
-    std::variant<LoaderFacts, Listing, Catalogue, Readiness, Prepared, CaseRan, FirstKernelRan>;
+                             PrepareBatch, RunCase, RunFirstKernel, Transcribe>;
+using Reply = std::variant<LoaderFacts, Listing, Catalogue, Readiness, Prepared, CaseRan,
+                           FirstKernelRan, Transcript>;
 
 /// One line, with its newline.
 std::string encode(const Request& request);

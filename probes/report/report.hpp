@@ -29,6 +29,14 @@ constexpr EnumNames<5> names_of(Verdict /*tag*/) {
   return {"ok", "new-failure", "known-failure", "unexpected-pass", "flaky"};
 }
 
+/// Which parts of a run that was split with `--shard` a report holds.
+struct Shards {
+  std::uint32_t count = 1;
+  std::vector<std::uint32_t> held;
+  /// A digest of the whole run's cases: shards belong together only if it is the same.
+  std::string plan;
+};
+
 struct Tool {
   std::string version;
   std::string command;
@@ -36,6 +44,8 @@ struct Tool {
   std::uint64_t seed = 1;
   /// An unexpected pass fails the run.
   bool strict = false;
+  std::vector<std::string> patterns;
+  std::optional<Shards> shards;
 };
 
 struct Loader {
@@ -49,6 +59,10 @@ struct Host {
   std::string os;
   std::string kernel;
   std::optional<Loader> loader;
+  /// What emulates this architecture, if anything does.
+  std::string emulator;
+  /// The versions of the installed packages that bear on OpenCL and CUDA.
+  std::map<std::string, std::string> packages;
 };
 
 struct ListedDevice {
@@ -58,6 +72,8 @@ struct ListedDevice {
   Properties properties;
   /// `2d/read-only` and the like, each a list of `CL_RGBA/CL_FLOAT` and the like.
   Properties image_formats;
+  /// The ids of the devices of other APIs that are this same piece of hardware.
+  std::vector<std::string> same_hardware;
 };
 
 struct Platform {

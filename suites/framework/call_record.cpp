@@ -23,7 +23,7 @@ Bytes data_of(const Argument& argument) {
     return joined;
   }
   const auto* bytes = static_cast<const std::uint8_t*>(argument.memory);
-  return {bytes, bytes + std::min(argument.size, CallRecord::data_limit)};
+  return {bytes, bytes + std::min(argument.size, CallList::data_limit)};
 }
 
 class Describer {
@@ -89,8 +89,8 @@ class Describer {
 
 }  // namespace
 
-void CallRecord::add(std::string_view function, std::span<const Argument> arguments,
-                     std::int32_t status, const void* returned) {
+void CallList::add(std::string_view function, std::span<const Argument> arguments,
+                   std::int32_t status, const void* returned) {
   RecordedCall call{function, {}, status, reinterpret_cast<std::uintptr_t>(returned)};
   for (const Argument& argument : arguments) {
     // Shared memory may be gone once the call returns, as a mapping is after its unmap.
@@ -102,7 +102,9 @@ void CallRecord::add(std::string_view function, std::span<const Argument> argume
   calls_.push_back(std::move(call));
 }
 
-std::vector<RecordedCall> CallRecord::take() {
+std::vector<std::string> CallList::conclude(const Failure* /*failure*/) { return describe(take()); }
+
+std::vector<RecordedCall> CallList::take() {
   const std::lock_guard lock(mutex_);
   return std::exchange(calls_, {});
 }

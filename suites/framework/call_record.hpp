@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "suites/framework/outcome.hpp"
 #include "suites/framework/random.hpp"
 
 namespace clvet {
@@ -39,7 +40,7 @@ struct RecordedArgument {
   Argument::Content content = Argument::Content::bytes;
   std::uint64_t value = 0;
   std::uint64_t size = 0;
-  /// The memory when the call returned, cut at CallRecord::data_limit. Texts are joined.
+  /// The memory when the call returned, cut at CallList::data_limit. Texts are joined.
   Bytes data;
 };
 
@@ -50,13 +51,26 @@ struct RecordedCall {
   std::uint64_t returned = 0;  ///< The handle or address that the call made, if any.
 };
 
+/// Is told of each call. Calls may come from a driver's callback threads.
 class CallRecord {
+ public:
+  virtual ~CallRecord() = default;
+  virtual void begin(std::string_view /*function*/, std::span<const Argument> /*arguments*/) {}
+  virtual void add(std::string_view function, std::span<const Argument> arguments,
+                   std::int32_t status, const void* returned) = 0;
+  /// A case, or the work that a batch shares, has ended; `failure` is null if it passed or skipped.
+  /// Gives the lines to show with the result.
+  virtual std::vector<std::string> conclude(const Failure* failure) = 0;
+};
+
+/// Keeps the calls in memory, for `--calls`.
+class CallList final : public CallRecord {
  public:
   static constexpr std::size_t data_limit = std::size_t{1} << 20U;
 
-  /// Safe to call from a driver's callback threads.
   void add(std::string_view function, std::span<const Argument> arguments, std::int32_t status,
-           const void* returned);
+           const void* returned) override;
+  std::vector<std::string> conclude(const Failure* failure) override;
   std::vector<RecordedCall> take();
 
  private:

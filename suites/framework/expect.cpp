@@ -17,8 +17,9 @@ void expect_same_bytes(std::string_view what, std::span<const std::uint8_t> got,
   for (std::size_t i = 0; i < got.size(); ++i) {
     if (got[i] != wanted[i] && wrong++ == 0) first = i;
   }
-  fail("{}: {} of {} bytes are wrong; byte {} is {:#04x}, not {:#04x}", what, wrong, got.size(),
-       first, got[first], wanted[first]);
+  fail_on_value(fmt::format("{}: {} of {} bytes are wrong; byte {} is {:#04x}, not {:#04x}", what,
+                            wrong, got.size(), first, got[first], wanted[first]),
+                got, first, wanted.subspan(first, 1));
 }
 
 }  // namespace clvet

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "suites/framework/mismatch.hpp"
 #include "suites/framework/outcome.hpp"
 
 namespace clvet {
@@ -34,6 +35,9 @@ void expect_equal(std::string_view what, const T& got, const std::type_identity_
   if (got == wanted) return;
   if constexpr (std::is_pointer_v<T>) {
     fail("{} is {}, not {}", what, static_cast<const void*>(got), static_cast<const void*>(wanted));
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    fail_on_value(fmt::format("{} is {}, not {}", what, got, wanted), bytes_at(&got), 0,
+                  bytes_at(&wanted), number_of<T>);
   } else {
     fail("{} is {}, not {}", what, got, wanted);
   }
@@ -54,8 +58,10 @@ void expect_same_values(std::string_view what, const std::vector<T>& got,
     if (got[i] != wanted[i] && wrong++ == 0) first = i;
   }
   if (wrong == 0) return;
-  fail("{}: {} of {} values are wrong; [{}] is {}, not {}", what, wrong, got.size(), first,
-       got[first], wanted[first]);
+  fail_on_value(fmt::format("{}: {} of {} values are wrong; [{}] is {}, not {}", what, wrong,
+                            got.size(), first, got[first], wanted[first]),
+                bytes_at(got.data(), got.size()), first * sizeof(T), bytes_at(&wanted[first]),
+                number_of<T>);
 }
 
 }  // namespace clvet

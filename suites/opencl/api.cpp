@@ -8,10 +8,12 @@
 namespace clvet::opencl {
 
 CallFailure::CallFailure(std::string_view function, cl_int returned)
-    : Failure(fmt::format("{} returned {}", function, status_text(returned))), status(returned) {}
+    : WrongStatus(fmt::format("{} returned {}", function, status_text(returned)), {CL_SUCCESS}),
+      status(returned) {}
 
-void* EntryPoint::enter() const {
+void* EntryPoint::enter(std::span<const Argument> arguments) const {
   if (!available()) throw Skip(fmt::format("needs a loader and a driver that have {}", name_));
+  if (CallRecord* record = watch_.record) record->begin(name_, arguments);
   watch_.note.enter(name_);
   return address_;
 }

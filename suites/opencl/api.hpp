@@ -12,7 +12,7 @@
 
 #include "suites/framework/call_note.hpp"
 #include "suites/framework/call_record.hpp"
-#include "suites/framework/outcome.hpp"
+#include "suites/framework/mismatch.hpp"
 #include "suites/opencl/cl.hpp"
 #include "suites/opencl/entry_points.hpp"
 #include "suites/opencl/parameter.hpp"
@@ -20,7 +20,7 @@
 namespace clvet::opencl {
 
 /// A call that had to succeed and did not.
-struct CallFailure : Failure {
+struct CallFailure : WrongStatus {
   CallFailure(std::string_view function, cl_int returned);
   cl_int status;
 };
@@ -42,7 +42,7 @@ class EntryPoint {
 
  protected:
   /// Notes the call and gives the address to call. Throws Skip when there is none.
-  void* enter() const;
+  void* enter(std::span<const Argument> arguments) const;
   void leave(std::span<const Argument> arguments, cl_int status, const void* returned) const;
   void check(cl_int status) const;
   void check_made(cl_int status, const void* made) const;
@@ -63,8 +63,10 @@ class Command : public EntryPoint {
   void operator()(Parameter<P>... arguments) const { check(status(arguments...)); }
 
   [[nodiscard]] cl_int status(Parameter<P>... arguments) const {
-    const cl_int result = reinterpret_cast<cl_int(CL_API_CALL*)(P...)>(enter())(arguments.value...);
-    leave(std::array{arguments.describe()...}, result, nullptr);
+    const std::array described{arguments.describe()...};
+    const cl_int result =
+        reinterpret_cast<cl_int(CL_API_CALL*)(P...)>(enter(described))(arguments.value...);
+    leave(described, result, nullptr);
     return result;
   }
 };
@@ -89,9 +91,11 @@ class Factory : public EntryPoint {
   }
 
   [[nodiscard]] Attempt<R> attempt(Parameter<P>... arguments) const {
+    const std::array described{arguments.describe()...};
     cl_int status = unset_status;
-    R made = reinterpret_cast<R(CL_API_CALL*)(P..., cl_int*)>(enter())(arguments.value..., &status);
-    leave(std::array{arguments.describe()...}, status, made);
+    R made = reinterpret_cast<R(CL_API_CALL*)(P..., cl_int*)>(enter(described))(arguments.value...,
+                                                                                &status);
+    leave(described, status, made);
     return {made, status};
   }
 
@@ -107,13 +111,14 @@ class Unchecked : public EntryPoint {
   using EntryPoint::EntryPoint;
 
   R operator()(Parameter<P>... arguments) const {
-    const auto function = reinterpret_cast<R(CL_API_CALL*)(P...)>(enter());
+    const std::array described{arguments.describe()...};
+    const auto function = reinterpret_cast<R(CL_API_CALL*)(P...)>(enter(described));
     if constexpr (std::is_void_v<R>) {
       function(arguments.value...);
-      leave(std::array{arguments.describe()...}, CL_SUCCESS, nullptr);
+      leave(described, CL_SUCCESS, nullptr);
     } else {
       R result = function(arguments.value...);
-      leave(std::array{arguments.describe()...}, CL_SUCCESS, result);
+      leave(described, CL_SUCCESS, result);
       return result;
     }
   }

@@ -22,7 +22,7 @@ cl_int increment(cl_uint step, const cl_uint* from, cl_uint* to) {
 cl_mem forget_the_status(cl_uint /*flags*/, cl_int* /*status*/) { return nullptr; }
 
 BOOST_FIXTURE_TEST_CASE(a_call_is_noted_and_recorded_with_its_data, Layer) {
-  CallRecord record;
+  CallList record;
   watch.record = &record;
   const Function<decltype(&increment)> call(watch, "increment",
                                             reinterpret_cast<void*>(&increment));
