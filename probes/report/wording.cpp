@@ -13,9 +13,13 @@ namespace {
 bool is_displayable(char32_t code) {
   const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
   const bool layout = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
-                      code == 0x200e || code == 0x200f || code == 0xfeff;
-  const bool invalid = (code >= 0xd800 && code < 0xe000) || code > 0x10ffff;
-  return !control && !layout && !invalid;
+                      code == 0x200e || code == 0x200f || code == 0x061c || code == 0xfeff;
+  const bool hidden = code == 0x200b || (code >= 0x2060 && code <= 0x206f) ||
+                      (code >= 0xfff9 && code <= 0xfffb) || (code >= 0xe0000 && code <= 0xe007f);
+  // XML forbids some of the noncharacters, and HTML all.
+  const bool invalid = (code >= 0xd800 && code < 0xe000) || code > 0x10ffff ||
+                       (code & 0xfffeU) == 0xfffe || (code >= 0xfdd0 && code <= 0xfdef);
+  return !control && !layout && !hidden && !invalid;
 }
 
 /// The length of the displayable UTF-8 character that starts the text, or 0.
