@@ -17,12 +17,21 @@ void fields(Visit& visit, QueryError& it) {
 }
 
 template <typename Visit>
+void fields(Visit& visit, Shards& it) {
+  visit("count", it.count);
+  visit("held", it.held);
+  visit("plan", it.plan);
+}
+
+template <typename Visit>
 void fields(Visit& visit, Tool& it) {
   visit("version", it.version);
   visit("command", it.command);
   visit("level", it.level);
   visit("seed", it.seed);
   visit.optional("strict", it.strict);
+  visit.optional("patterns", it.patterns);
+  visit.optional("shards", it.shards);
 }
 
 template <typename Visit>
@@ -105,8 +114,7 @@ void fields(Visit& visit, Result& it) {
 }
 
 template <typename Visit>
-void fields(Visit& visit, Report& it) {
-  int schema = report_schema;
+void report_fields(Visit& visit, std::uint64_t& schema, Report& it) {
   visit("schema", schema);
   visit("complete", it.complete);
   visit("tool", it.tool);
@@ -115,6 +123,23 @@ void fields(Visit& visit, Report& it) {
   visit("findings", it.findings);
   visit("results", it.results);
   visit("measurements", it.measurements);
+}
+
+template <typename Visit>
+void fields(Visit& visit, Report& it) {
+  std::uint64_t schema = report_schema;
+  report_fields(visit, schema, it);
+}
+
+/// A report as it is read, with the schema that it claims.
+struct SavedReport {
+  std::uint64_t schema = 0;
+  Report report;
+};
+
+template <typename Visit>
+void fields(Visit& visit, SavedReport& it) {
+  report_fields(visit, it.schema, it.report);
 }
 
 }  // namespace clvet
