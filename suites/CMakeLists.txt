@@ -1,6 +1,9 @@
 add_subdirectory(framework)
 add_subdirectory(reference)
 add_subdirectory(opencl)
+if(CLVET_HAVE_CUDA)
+  add_subdirectory(cuda)
+endif()
 
 install(DIRECTORY expectations DESTINATION share/clvet)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/clvet")
