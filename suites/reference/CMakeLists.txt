@@ -1,2 +1,3 @@
 clvet_library(clvet_reference)
 add_subdirectory(math)
+add_subdirectory(tensors)

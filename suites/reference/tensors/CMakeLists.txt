@@ -1,0 +1,1 @@
+clvet_library(clvet_tensor_reference LINKS clvet_reference)
