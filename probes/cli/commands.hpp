@@ -11,5 +11,6 @@ ExitCode list_command(const Options& options);
 ExitCode doctor_command(const Options& options);
 ExitCode check_command(const Options& options);
 ExitCode bench_command(const Options& options);
+ExitCode show_command(const Options& options);
 
 }  // namespace clvet

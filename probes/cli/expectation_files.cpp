@@ -7,6 +7,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "probes/cli/output.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/host.hpp"
 
@@ -61,7 +62,8 @@ void write_expectations(Invocation& invocation, const std::string& path) {
     return;
   }
   try {
-    replace_file(path, expectations_text(expectations_from(invocation.report)));
+    replace_file(path, expectations_text(
+                           expectations_from(for_saving(invocation.report, invocation.options))));
   } catch (const std::system_error& error) {
     invocation.remarks.emplace_back(error.what());
     invocation.output_lost = true;

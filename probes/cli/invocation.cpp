@@ -174,6 +174,9 @@ std::size_t jobs_for(const Options& options) {
 }
 
 ExitCode list_cases(const Options& options, const CaseSelection& selection) {
+  if (options.format != "text" && options.format != "json") {
+    throw UsageError("--list gives names and no report, so its --format is text or json");
+  }
   const Catalogue catalogue = ask_for_catalogue(Supervisor());
   std::vector<std::string> names;
   for (const CaseBatch& batch : select_cases(catalogue, selection)) {

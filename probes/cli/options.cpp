@@ -68,6 +68,9 @@ void add_output_options(CLI::App& app, Options& options) {
   for (const Format& format : formats) names.emplace_back(format.name);
   add_choice(app, "--format", names, setting(options.format), "The report's format (text)");
   add_text(app, "--output", "FILE", setting(options.output), "Write the report to this file");
+  app.add_flag_callback(
+      "--no-redact", [&options] { options.redact = false; },
+      "Keep host and user names, home paths, serial numbers and UUIDs");
 }
 
 void add_device_options(CLI::App& app, Options& options) {
@@ -138,6 +141,14 @@ void add_commands(CLI::App& app, Options& options) {
   add_text(bench, "--picture", "FILE", setting(options.picture),
            "Save what mandelbrot drew, as a PGM image");
   add_device_options(bench, options);
+
+  CLI::App& show = add_command(app, options, "show", show_command, "A saved report in any format");
+  show.add_option("report", options.saved_report, "A JSON report or a journal; - is stdin")
+      ->type_name("")
+      ->required();
+  show.add_flag("--all", options.all, "Add every property and image format that it holds");
+  show.add_flag("--verbose", options.verbose, "Show every result, passes and skips too");
+  add_output_options(show, options);
 }
 
 /// The error, and what the command that was meant does take.

@@ -24,6 +24,9 @@ struct Options {
   std::string format = "text";
   std::string output;
   bool all = false;
+  bool redact = true;
+  /// The report that `show` reads, and the one that `report` saves.
+  std::string saved_report;
 
   std::vector<std::string> patterns;
   Level level = Level::standard;

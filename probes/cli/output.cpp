@@ -8,6 +8,7 @@
 
 #include "probes/report/formats.hpp"
 #include "probes/system/files.hpp"
+#include "probes/system/identity.hpp"
 
 namespace clvet {
 namespace {
@@ -42,12 +43,19 @@ bool print(std::string_view text, const Options& options) {
   }
 }
 
+Report for_saving(const Report& report, const Options& options) {
+  return options.redact ? redacted(report, own_identity()) : report;
+}
+
 bool print_report(const Report& report, const Options& options) {
   const View view{{wants_colour(options)}, options.all, options.verbose || options.calls};
   const auto* format =
       std::find_if(formats.begin(), formats.end(),
                    [&options](const Format& known) { return known.name == options.format; });
-  return print(format->render(report, view), options);
+  const bool is_saved = options.format != "text" || options.command == "report" ||
+                        !(options.output.empty() || options.output == "-");
+  if (!is_saved) return print(format->render(report, view), options);
+  return print(format->render(for_saving(report, options), view), options);
 }
 
 void complain(std::string_view message) {

@@ -11,7 +11,10 @@ namespace clvet {
 /// that it is not lost. False, after a complaint, when it did not go where it should.
 bool print(std::string_view text, const Options& options);
 
-/// In the chosen format.
+/// Without what is private, unless `--no-redact` was given.
+Report for_saving(const Report& report, const Options& options);
+
+/// In the chosen format. Only text on stdout, which is for the user's own eyes, is not redacted.
 bool print_report(const Report& report, const Options& options);
 
 /// `clvet: MESSAGE` on stderr.

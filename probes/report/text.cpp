@@ -1,4 +1,6 @@
 // The text format: the sections that suit the command, and then the verdict.
+#include <fmt/core.h>
+
 #include "probes/report/judgement.hpp"
 #include "probes/report/text_sections.hpp"
 
@@ -14,6 +16,14 @@ std::string verdict_text(const Report& report, const Palette& palette) {
 }
 
 }  // namespace
+
+std::string run_summary(const Report& report) {
+  const Tool& tool = report.tool;
+  const std::string text = fmt::format("clvet {}, {}", tool.version, tool.command);
+  if (report.results.empty()) return text;
+  const char* part = tool.patterns.empty() ? "" : "part of ";
+  return fmt::format("{}: {}the {} level, seed {}", text, part, name_of(tool.level), tool.seed);
+}
 
 std::string as_text(const Report& report, const View& view) {
   const bool measured = report.tool.command == "bench";

@@ -7,12 +7,33 @@
 namespace clvet {
 namespace {
 
-std::string host_text(const Host& host) {
+std::string platform_text(const Platform& platform, const View& view) {
+  std::string text = fmt::format("  platform {}\n", printable(platform.name));
+  if (view.every_property) text += properties_text(platform.properties, 6);
+  for (const ListedDevice& device : platform.devices) {
+    text += fmt::format("    {}  {}\n      {}\n", view.palette.strong(printable(device.id)),
+                        printable(device.name), printable(summary_of(device)));
+    if (!view.every_property) continue;
+    text += properties_text(device.properties, 6) + image_formats_text(device.image_formats, 6);
+  }
+  return text;
+}
+
+std::string status_line(const Icd& icd, const Palette& palette) {
+  const std::string_view status = name_of(icd.status);
+  return fmt::format("{}  {}{}\n", palette.strong(printable(icd.id)),
+                     is_broken(icd.status) ? palette.bad(status) : status,
+                     icd.message.empty() ? "" : ": " + printable(icd.message));
+}
+
+}  // namespace
+
+std::string summary_of(const Host& host) {
   std::string text = fmt::format("{} on {}, kernel {}", host.os, host.architecture, host.kernel);
   if (host.loader) {
     text += fmt::format("; loader {} {}", host.loader->name, host.loader->version);
   }
-  return printable(text) + '\n';
+  return text;
 }
 
 std::string summary_of(const ListedDevice& device) {
@@ -33,42 +54,22 @@ std::string summary_of(const ListedDevice& device) {
   return join(parts, ", ");
 }
 
-std::string platform_text(const Platform& platform, const View& view) {
-  std::string text = fmt::format("  platform {}\n", printable(platform.name));
-  if (view.every_property) text += properties_text(platform.properties, 6);
-  for (const ListedDevice& device : platform.devices) {
-    text += fmt::format("    {}  {}\n      {}\n", view.palette.strong(printable(device.id)),
-                        printable(device.name), printable(summary_of(device)));
-    if (!view.every_property) continue;
-    text += properties_text(device.properties, 6) + image_formats_text(device.image_formats, 6);
-  }
-  return text;
-}
-
-std::string status_line(const Icd& icd, const Palette& palette) {
-  const std::string_view status = name_of(icd.status);
-  return fmt::format("{}  {}{}\n", palette.strong(printable(icd.id)),
-                     is_broken(icd.status) ? palette.bad(status) : status,
-                     icd.message.empty() ? "" : ": " + printable(icd.message));
-}
-
-std::string origin_text(const Icd& icd) {
+std::string origin_of(const Icd& icd) {
   std::string text = icd.file;
   if (!icd.library.empty()) text += (text.empty() ? "" : " -> ") + icd.library;
   if (!icd.package.empty()) text += " (" + icd.package + ")";
-  return "  " + printable(text) + '\n';
+  return text;
 }
-
-}  // namespace
 
 std::string devices_text(const Report& report, const View& view) {
   // Other commands name their devices beside the results, and show only the ICDs that are broken.
   const bool whole = report.tool.command != "check" && report.tool.command != "bench";
   std::vector<std::string> blocks;
-  if (whole) blocks.push_back(host_text(report.host));
+  if (whole) blocks.push_back(printable(summary_of(report.host)) + '\n');
   for (const Icd& icd : report.icds) {
     if (!whole && !is_broken(icd.status)) continue;
-    std::string& text = blocks.emplace_back(status_line(icd, view.palette) + origin_text(icd));
+    std::string& text = blocks.emplace_back(status_line(icd, view.palette) + "  " +
+                                            printable(origin_of(icd)) + '\n');
     if (!whole) continue;
     for (const Platform& platform : icd.platforms) text += platform_text(platform, view);
   }

@@ -4,29 +4,38 @@
 #include "probes/report/text_sections.hpp"
 
 namespace clvet {
-namespace {
 
-std::string finding_text(const Finding& finding, const Palette& palette) {
-  const std::string_view severity = name_of(finding.severity);
-  std::string text = fmt::format(
-      "{}  {}  [{}]\n",
-      finding.severity == Severity::error ? palette.bad(severity) : palette.doubtful(severity),
-      printable(finding.message), printable(finding.code));
-  text += indented(finding.evidence, 2);
-  if (!finding.fix.empty()) text += indented("fix: " + finding.fix, 2);
-  if (finding.fix_verified) text += indented("tried in a probe: " + finding.fix_result, 2);
+std::vector<const Finding*> gravest_first(const std::vector<Finding>& findings) {
+  std::vector<const Finding*> sorted;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    for (const Finding& finding : findings) {
+      if (finding.severity == severity) sorted.push_back(&finding);
+    }
+  }
+  return sorted;
+}
+
+std::string remedy_text(const Finding& finding, std::size_t indent) {
+  std::string text = indented(finding.evidence, indent);
+  if (!finding.fix.empty()) text += indented("fix: " + finding.fix, indent);
+  if (finding.fix_verified) text += indented("tried in a probe: " + finding.fix_result, indent);
   return text;
 }
 
-}  // namespace
+std::string finding_text(const Finding& finding, const Palette& palette) {
+  const std::string_view severity = name_of(finding.severity);
+  return fmt::format(
+      "{}  {}  [{}]\n{}",
+      finding.severity == Severity::error ? palette.bad(severity) : palette.doubtful(severity),
+      printable(finding.message), printable(finding.code), remedy_text(finding, 2));
+}
 
 std::string findings_text(const Report& report, const View& view) {
+  const bool with_notes = report.tool.command == "doctor" || report.tool.command == "report";
   std::string text;
-  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    if (severity == Severity::note && report.tool.command != "doctor") break;
-    for (const Finding& finding : report.findings) {
-      if (finding.severity == severity) text += finding_text(finding, view.palette);
-    }
+  for (const Finding* finding : gravest_first(report.findings)) {
+    if (finding->severity != Severity::note || with_notes)
+      text += finding_text(*finding, view.palette);
   }
   return text;
 }

@@ -13,16 +13,6 @@ namespace {
 
 constexpr std::size_t detail_indent = 6;
 
-/// `66.12 TFLOP/s`, `5.300 us`.
-std::string quantity(double value, std::string_view unit) {
-  constexpr std::array prefixes{"n", "u", "m", "", "k", "M", "G", "T", "P"};
-  std::size_t prefix = 3;
-  for (; value >= 1000 && prefix + 1 < prefixes.size(); ++prefix) value /= 1000;
-  for (; value > 0 && value < 1 && prefix > 0; --prefix) value *= 1000;
-  const int decimals = value >= 100 ? 1 : value >= 10 ? 2 : 3;
-  return fmt::format("{:.{}f} {}{}", value, decimals, prefixes.at(prefix), printable(unit));
-}
-
 std::string settings_text(const std::vector<Setting>& settings) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : settings) {
@@ -66,18 +56,8 @@ std::string timeline_text(const std::vector<CommandTimes>& timeline) {
 }
 
 std::string details_text(const Measurement& figure, bool with_curve) {
-  std::vector<std::string> lines{settings_text(figure.settings)};
-  if (figure.ceiling && figure.ceiling->value > 0) {
-    lines.push_back(fmt::format("{:.1f}% of {}: {}", 100 * figure.value / figure.ceiling->value,
-                                quantity(figure.ceiling->value, figure.unit),
-                                figure.ceiling->derivation));
-  }
-  if (!figure.clock_fault.empty())
-    lines.push_back("on the host's clock, since " + figure.clock_fault);
-  lines.insert(lines.end(), figure.notes.begin(), figure.notes.end());
-  std::erase(lines, "");
   std::string text;
-  for (const std::string& line : lines) text += printable(line) + '\n';
+  for (const std::string& line : remarks_on(figure)) text += printable(line) + '\n';
   if (with_curve) text += curve_text(figure);
   text += timeline_text(figure.timeline);
   return indented(text, detail_indent);
@@ -105,6 +85,29 @@ std::string skips_text(const Report& report, const std::string& device) {
 }
 
 }  // namespace
+
+std::string quantity(double value, std::string_view unit) {
+  constexpr std::array prefixes{"n", "u", "m", "", "k", "M", "G", "T", "P"};
+  std::size_t prefix = 3;
+  for (; value >= 1000 && prefix + 1 < prefixes.size(); ++prefix) value /= 1000;
+  for (; value > 0 && value < 1 && prefix > 0; --prefix) value *= 1000;
+  const int decimals = value >= 100 ? 1 : value >= 10 ? 2 : 3;
+  return fmt::format("{:.{}f} {}{}", value, decimals, prefixes.at(prefix), printable(unit));
+}
+
+std::vector<std::string> remarks_on(const Measurement& figure) {
+  std::vector<std::string> lines{settings_text(figure.settings)};
+  if (figure.ceiling && figure.ceiling->value > 0) {
+    lines.push_back(fmt::format("{:.1f}% of {}: {}", 100 * figure.value / figure.ceiling->value,
+                                quantity(figure.ceiling->value, figure.unit),
+                                figure.ceiling->derivation));
+  }
+  if (!figure.clock_fault.empty())
+    lines.push_back("on the host's clock, since " + figure.clock_fault);
+  lines.insert(lines.end(), figure.notes.begin(), figure.notes.end());
+  std::erase(lines, "");
+  return lines;
+}
 
 std::string measurements_text(const Report& report, const View& view) {
   // A whole run has too many curves to read; it keeps the one kind that its figures cannot tell.

@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 
+#include "probes/report/device_results.hpp"
 #include "probes/report/text_sections.hpp"
 #include "suites/framework/case_name.hpp"
 
@@ -30,7 +31,11 @@ std::string again_command(const Result& result, const Icd& icd, const Tool& tool
   std::string command =
       fmt::format("clvet {} {}", measured ? "bench" : "check",
                   shell_word(result.name.substr(measured ? bench_prefix.size() : 0)));
-  if (!icd.option.empty()) command += " --icd " + shell_word(icd.option);
+  if (icd.option.starts_with("~/")) {
+    command += " --icd ~/" + shell_word(icd.option.substr(2));
+  } else if (!icd.option.empty()) {
+    command += " --icd " + shell_word(icd.option);
+  }
   command += fmt::format(" --device {} --seed {}", shell_word(result.device), tool.seed);
   if (tool.level != Level::standard) command += fmt::format(" --level {}", name_of(tool.level));
   return command;
@@ -41,18 +46,7 @@ std::string printed_text(const std::string& output) {
   std::erase(lines, "");
   if (lines.empty()) return "";
   lines.erase(lines.begin(), lines.end() - static_cast<long>(std::min(lines.size(), output_lines)));
-  return "  the driver's last words:\n" + indented(join(lines, "\n"), 4);
-}
-
-std::string detail_text(const Result& result, const Icd& icd, const Tool& tool) {
-  std::string text = indented(result.message, 2) + printed_text(result.output);
-  if (is_known_failure(result)) {
-    text += indented("known defect: " + result.reason, 2);
-  } else if (result.verdict == Verdict::flaky) {
-    text += "  flaky: it passed when run again\n";
-  }
-  if (!result.spec.empty()) text += indented("spec: " + result.spec, 2);
-  return text + "  again: " + printable(again_command(result, icd, tool)) + '\n';
+  return "the driver's last words:\n" + indented(join(lines, "\n"), 2);
 }
 
 /// One paragraph for each cause.
@@ -84,7 +78,7 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
     text += fmt::format("{} {} {}", label_of(result, view.palette), printable(result.device),
                         printable(result.name));
     if (failed && (++failures_in[group_of(result.name)] <= detailed_per_group || every)) {
-      text += '\n' + detail_text(result, *listed.icd, report.tool);
+      text += '\n' + failure_text(result, *listed.icd, report.tool, 2);
     } else {
       const std::string first_line = split(result.message, '\n').front();
       text += (first_line.empty() ? "" : ": " + printable(first_line)) + '\n';
@@ -94,26 +88,6 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
   if (!every) text += known_defects_text(report, listed.device->id, view.palette);
   if (text.empty()) return "";
   return view.palette.strong(printable(title_of(*listed.device))) + '\n' + text;
-}
-
-struct SuiteTotals {
-  std::string_view suite;
-  std::array<std::size_t, 5> outcomes{};
-  std::size_t known_failures = 0;
-};
-
-std::vector<SuiteTotals> totals_of(const Report& report, const std::string& device) {
-  std::vector<SuiteTotals> totals;
-  for (const Result& result : report.results) {
-    if (result.device != device) continue;
-    const std::string_view suite = suite_of(result.name);
-    auto row = std::find_if(totals.begin(), totals.end(),
-                            [suite](const SuiteTotals& known) { return known.suite == suite; });
-    if (row == totals.end()) row = totals.insert(row, {suite});
-    ++(is_known_failure(result) ? row->known_failures
-                                : row->outcomes.at(static_cast<std::size_t>(result.outcome)));
-  }
-  return totals;
 }
 
 std::string totals_row(const SuiteTotals& totals, const Palette& palette) {
@@ -130,6 +104,18 @@ std::string totals_row(const SuiteTotals& totals, const Palette& palette) {
 
 }  // namespace
 
+std::string failure_text(const Result& result, const Icd& icd, const Tool& tool,
+                         std::size_t indent) {
+  std::string text = result.message + '\n' + printed_text(result.output);
+  if (is_known_failure(result)) {
+    text += "known defect: " + result.reason + '\n';
+  } else if (result.verdict == Verdict::flaky) {
+    text += "flaky: it passed when run again\n";
+  }
+  if (!result.spec.empty()) text += "spec: " + result.spec + '\n';
+  return indented(text + "again: " + printable(again_command(result, icd, tool)), indent);
+}
+
 std::string results_text(const Report& report, const View& view) {
   std::vector<std::string> blocks;
   for (const DeviceOfIcd& listed : devices_of(report.icds)) {
@@ -141,10 +127,10 @@ std::string results_text(const Report& report, const View& view) {
 
 std::string totals_text(const Report& report, const View& view) {
   std::string text;
-  for (const DeviceOfIcd& listed : devices_of(report.icds)) {
-    const std::vector<SuiteTotals> totals = totals_of(report, listed.device->id);
+  for (const DeviceResults& device : results_by_device(report)) {
+    const std::vector<SuiteTotals> totals = suite_totals(device);
     if (totals.empty()) continue;
-    text += fmt::format("{}, {} level\n", view.palette.strong(printable(title_of(*listed.device))),
+    text += fmt::format("{}, {} level\n", view.palette.strong(printable(device.title)),
                         name_of(report.tool.level));
     for (const SuiteTotals& row : totals) text += totals_row(row, view.palette);
   }

@@ -63,6 +63,16 @@ std::string indented(std::string_view text, std::size_t indent) {
   return shown;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return std::string(text);
+  const auto character_at = [text](std::size_t at) {
+    for (int back = 0; back < 3 && at > 0 && (text[at] & 0xc0) == 0x80; ++back) --at;
+    return at;
+  };
+  return fmt::format("{} ... {}", text.substr(0, character_at(most / 2)),
+                     text.substr(character_at(text.size() - most / 2 - 1)));
+}
+
 std::string shell_word(std::string_view text) {
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,=";

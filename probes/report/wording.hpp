@@ -16,6 +16,9 @@ std::string printable(std::string_view text);
 /// Each line of the text, printable, after `indent` spaces and with its newline.
 std::string indented(std::string_view text, std::size_t indent);
 
+/// The text, or about `most` bytes of its start and its end.
+std::string shortened(std::string_view text, std::size_t most);
+
 /// One word for a POSIX shell, quoted only if it must be.
 std::string shell_word(std::string_view text);
 
