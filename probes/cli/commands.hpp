@@ -12,5 +12,6 @@ ExitCode doctor_command(const Options& options);
 ExitCode check_command(const Options& options);
 ExitCode bench_command(const Options& options);
 ExitCode show_command(const Options& options);
+ExitCode repro_command(const Options& options);
 
 }  // namespace clvet

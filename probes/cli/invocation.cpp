@@ -20,10 +20,6 @@ namespace {
 
 Seconds listing_limit(const Options& options) { return Seconds(options.timeout.value_or(20)); }
 
-Seconds case_limit(const Options& options) {
-  return Seconds(options.timeout.value_or(options.level == Level::full ? 600 : 60));
-}
-
 std::string what_exists(const std::vector<Icd>& icds) {
   std::vector<std::string> parts;
   for (const Icd& icd : icds) {
@@ -165,6 +161,10 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
   if (journal->failure().empty()) return;
   invocation.remarks.push_back(journal->failure());
   invocation.output_lost = true;
+}
+
+Seconds case_limit(const Options& options) {
+  return Seconds(options.timeout.value_or(options.level == Level::full ? 600 : 60));
 }
 
 std::size_t jobs_for(const Options& options) {

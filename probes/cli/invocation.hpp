@@ -43,6 +43,9 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
                    const Expectations& expectations = {},
                    const Step& find = find_registered_devices);
 
+/// What `--timeout` says, or what suits the level.
+Seconds case_limit(const Options& options);
+
 /// As many jobs as `--jobs` says, or as suit the machine.
 std::size_t jobs_for(const Options& options);
 

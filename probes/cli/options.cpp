@@ -73,7 +73,7 @@ void add_output_options(CLI::App& app, Options& options) {
       "Keep host and user names, home paths, serial numbers and UUIDs");
 }
 
-void add_device_options(CLI::App& app, Options& options) {
+void add_selection_options(CLI::App& app, Options& options) {
   add_text(app, "--icd", "ID|FILE|LIBRARY", appending_to(options.devices.icds),
            "Only this driver, registered or not");
   add_choice(app, "--type", {"cpu", "gpu", "accelerator", "custom"},
@@ -82,20 +82,28 @@ void add_device_options(CLI::App& app, Options& options) {
            "Only this device, or those whose name holds the text");
   add_number(app, "--timeout", "SECONDS", options.timeout, 0.001, 1e6,
              "The limit for a driver to list (20) and for each case (60)");
+}
+
+void add_device_options(CLI::App& app, Options& options) {
+  add_selection_options(app, options);
   add_output_options(app, options);
 }
 
-void add_case_options(CLI::App& app, Options& options) {
-  app.add_option("pattern", options.patterns, "A name, a prefix such as images/copy, or a glob")
-      ->type_name("");
+void add_data_options(CLI::App& app, Options& options) {
   const auto levels = names_of(Level());
   add_choice(
       app, "--level", {levels.begin(), levels.end()},
       [&options](const std::string& text) { options.level = named<Level>(text).value(); },
       "How thorough to be (standard)");
-  app.add_flag("--list", options.list_cases, "Print the names and run nothing; needs no device");
   add_number(app, "--seed", "N", options.seed, std::uint64_t{0},
              std::numeric_limits<std::uint64_t>::max(), "The seed of the data (1)");
+}
+
+void add_case_options(CLI::App& app, Options& options) {
+  app.add_option("pattern", options.patterns, "A name, a prefix such as images/copy, or a glob")
+      ->type_name("");
+  add_data_options(app, options);
+  app.add_flag("--list", options.list_cases, "Print the names and run nothing; needs no device");
   app.add_flag("--verbose", options.verbose, "Show every result, passes and skips too");
 }
 
@@ -149,6 +157,17 @@ void add_commands(CLI::App& app, Options& options) {
   show.add_flag("--all", options.all, "Add every property and image format that it holds");
   show.add_flag("--verbose", options.verbose, "Show every result, passes and skips too");
   add_output_options(show, options);
+
+  CLI::App& repro = add_command(app, options, "repro", repro_command,
+                                "Print a C program that shows a case's failure");
+  repro.add_option("case", options.patterns, "The name of one case")
+      ->type_name("")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  add_data_options(repro, options);
+  add_selection_options(repro, options);
+  add_text(repro, "--output", "FILE", setting(options.output), "Write the program to this file");
 }
 
 /// The error, and what the command that was meant does take.

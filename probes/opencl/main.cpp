@@ -8,6 +8,8 @@
 #include "probes/protocol/case_server.hpp"
 #include "probes/protocol/death_site.hpp"
 #include "probes/protocol/runner_link.hpp"
+#include "probes/repro/program.hpp"
+#include "probes/repro/tracer.hpp"
 #include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl {
@@ -24,9 +26,7 @@ class Probe {
   void operator()(const ListCases& /*request*/) { link_.reply(cases().catalogue()); }
   void operator()(const PrepareBatch& request) { link_.reply(cases().prepare(request)); }
   void operator()(const RunCase& request) { link_.reply(cases().run(request)); }
-  void operator()(const Transcribe& /*request*/) const {
-    link_.reply(Transcript{.refusal = "this probe writes no reproducers"});
-  }
+  void operator()(const Transcribe& request) const { link_.reply(repro::transcribe(request)); }
   void operator()(const Recover& /*request*/) {
     link_.reply(Readiness{device_.value().recover() ? "" : "the context is lost"});
   }
@@ -36,6 +36,9 @@ class Probe {
     try {
       open_device(request.index, request.lost, Scope::alone);
       CallRecord* record = request.record ? &record_ : nullptr;
+      if (!request.trace.empty()) {
+        record = &tracer_.emplace(request.trace, device_->platform(), device_->id());
+      }
       driver_->api().watch.record = record;
       cases().open(*device_, request, record);
     } catch (const std::runtime_error& error) {
@@ -79,6 +82,7 @@ class Probe {
 
   const RunnerLink& link_;
   CallList record_;
+  std::optional<repro::Tracer> tracer_;
   std::optional<Driver> driver_;
   std::optional<Device> device_;
   std::optional<CaseServer<Device>> cases_;

@@ -19,6 +19,8 @@ struct RunOptions {
   Expectations expectations;
   /// Run each new failure once more, to tell whether it is flaky.
   bool retry_failures = false;
+  /// As in OpenDevice.
+  std::string trace;
 };
 
 /// Runs the batches on each of the report's devices, with its seed and level, and adds what came

@@ -83,7 +83,9 @@ Program Device::build(std::string_view source, const std::string& options) {
   } catch (const Failure& failure) {
     log = fmt::format("no build log: {}", failure.what());
   }
-  fail("clBuildProgram returned {}\n{}", status_text(status), log.substr(0, log_limit));
+  throw WrongStatus(
+      fmt::format("clBuildProgram returned {}\n{}", status_text(status), log.substr(0, log_limit)),
+      {CL_SUCCESS});
 }
 
 std::shared_ptr<const Program> Device::cached_program(std::string_view source,
@@ -105,7 +107,7 @@ std::shared_ptr<const Program> Device::cached_program(std::string_view source,
     programs_.push_front(std::move(made));
     if (programs_.size() > programs_kept) programs_.pop_back();
   }
-  if (!programs_.front().program) throw Failure(programs_.front().failure);
+  if (!programs_.front().program) throw WrongStatus(programs_.front().failure, {CL_SUCCESS});
   return programs_.front().program;
 }
 

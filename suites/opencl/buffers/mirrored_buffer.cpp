@@ -80,8 +80,10 @@ void require_memory(const Device& device, cl_ulong size, cl_ulong count) {
 void during(std::string_view step, const std::function<void()>& run) {
   try {
     run();
-  } catch (const Failure& failure) {
-    fail("{}: {}", step, failure.what());
+  } catch (Failure& failure) {
+    // Only the words change, so that what it knows of the right answer stays.
+    failure = Failure(fmt::format("{}: {}", step, failure.what()));
+    throw;
   }
 }
 

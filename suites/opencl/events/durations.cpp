@@ -55,7 +55,9 @@ void times_a_kernel(Device& device) {
     if (run.waited() >= long_enough && took + timer_resolution(device) >= 0.8 * run.waited()) {
       if (++agreements == 2) return device.note(figures);
     } else if (run.waited() >= beyond_doubt && workload.run(1).waited() < run.waited() / 20) {
-      expect(++disagreements < 4, "{}", figures);
+      // A reproducer has one try, so it demands only enough to tell this driver from a good one.
+      const double telling = std::min(0.8, 1.3 * took / run.waited() + 0.02);
+      if (++disagreements == 4) throw WrongDuration(figures, run, telling);
     } else {
       work *= 2;
     }
@@ -106,8 +108,10 @@ void times_a_transfer(Device& device) {
     expect_within_wait(device, large, start);
     const double took = large.between(start, end);
     if (20 * (took + timer_resolution(device)) >= large.waited() - 2 * overhead) return;
-    expect(--attempts_left > 0, "the host waited {} for {} bytes, but END - START is {}",
-           time_text(large.waited()), host.size(), time_text(took));
+    if (--attempts_left > 0) continue;
+    throw WrongDuration(fmt::format("the host waited {} for {} bytes, but END - START is {}",
+                                    time_text(large.waited()), host.size(), time_text(took)),
+                        large, std::min(0.05, 2 * took / large.waited() + 0.001));
   }
 }
 

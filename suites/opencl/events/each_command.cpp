@@ -75,8 +75,11 @@ void reports_its_type(Device& device, const CommandKind& kind) {
   const Event done = command.enqueue();
   for (const char* when : {"before", "after"}) {
     const auto type = done.query<cl_command_type>(CL_EVENT_COMMAND_TYPE);
-    expect(type == kind.type, "CL_EVENT_COMMAND_TYPE is {:#x} {} the wait, not {:#x}", type, when,
-           kind.type);
+    if (type != kind.type) {
+      fail_on_value(fmt::format("CL_EVENT_COMMAND_TYPE is {:#x} {} the wait, not {:#x}", type, when,
+                                kind.type),
+                    bytes_at(&type), 0, bytes_at(&kind.type), number_of<cl_command_type>);
+    }
     wait_for(done);
   }
 }

@@ -87,8 +87,18 @@ std::string execution_status_text(cl_int status) {
 }
 
 void expect_status(std::string_view what, const Event& event, cl_int wanted) {
-  expect_equal(what, execution_status_text(status_of(event.api(), event)),
-               execution_status_text(wanted));
+  const cl_int status = status_of(event.api(), event);
+  if (status == wanted) return;
+  fail_on_value(fmt::format("{} is {}, not {}", what, execution_status_text(status),
+                            execution_status_text(wanted)),
+                bytes_at(&status), 0, bytes_at(&wanted), number_of<cl_int>);
+}
+
+void expect_returned(std::string_view call, cl_int status, cl_int wanted) {
+  if (status == wanted) return;
+  throw WrongStatus(
+      fmt::format("the result of {} is {}, not {}", call, status_text(status), status_text(wanted)),
+      {wanted});
 }
 
 void wait_for(const Event& event) { event.api().clWaitForEvents(1, in(event.get())); }

@@ -40,9 +40,12 @@ double tolerance(const Device& device, double time) {
 
 void expect_within_wait(const Device& device, const Profile& run, const Stamp& from) {
   const double took = run.between(from, end);
-  expect(took <= run.waited() + tolerance(device, run.waited()),
-         "the host waited only {} for the command, but END - {} is {}", time_text(run.waited()),
-         from.name, time_text(took));
+  if (took <= run.waited() + tolerance(device, run.waited())) return;
+  const std::string message =
+      fmt::format("the host waited only {} for the command, but END - {} is {}",
+                  time_text(run.waited()), from.name, time_text(took));
+  if (from.query == start.query) throw WrongDuration(message, run, 0);
+  throw Failure(message);
 }
 
 }  // namespace clvet::opencl::events

@@ -42,6 +42,15 @@ struct Profile {
   }
 };
 
+/// END - START had to be at least that share of the host's wait for the event, and no more than it.
+struct WrongDuration : Failure {
+  WrongDuration(const std::string& message, const Profile& run, double share)
+      : Failure(message), event(run.event), least_share(share) {}
+
+  cl_event event;
+  double least_share;
+};
+
 Profile profile(const std::function<Event()>& enqueue);
 
 double timer_resolution(const Device& device);

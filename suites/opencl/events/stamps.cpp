@@ -94,8 +94,8 @@ void expect_no_stamps(const Event& event, std::string_view which) {
     cl_ulong value = 0;
     const cl_int status = event.api().clGetEventProfilingInfo.status(
         event, stamp.query, sizeof value, out(value), nullptr);
-    expect_equal(fmt::format("the result of asking for {} of {}", stamp.name, which),
-                 status_text(status), status_text(CL_PROFILING_INFO_NOT_AVAILABLE));
+    expect_returned(fmt::format("asking for {} of {}", stamp.name, which), status,
+                    CL_PROFILING_INFO_NOT_AVAILABLE);
   }
 }
 

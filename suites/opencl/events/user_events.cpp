@@ -50,17 +50,18 @@ void holds_several_queues(Device& device) {
 }
 
 void expect_wait_reports_failure(const Event& event) {
-  expect_equal("the result of clWaitForEvents",
-               status_text(event.api().clWaitForEvents.status(1, in(event.get()))),
-               status_text(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+  expect_returned("clWaitForEvents", event.api().clWaitForEvents.status(1, in(event.get())),
+                  CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
 void expect_terminated(const Event& event) {
   static_cast<void>(event.api().clWaitForEvents.status(1, in(event.get())));
   const cl_int status = status_of(event.api(), event);
-  expect(status < 0,
-         "a command that depends on a failed user event has the status {}, not an error",
-         execution_status_text(status));
+  if (status < 0) return;
+  throw WrongValue(
+      fmt::format("a command that depends on a failed user event has the status {}, not an error",
+                  execution_status_text(status)),
+      bytes_at(&status), 0, {sizeof status, number_of<cl_int>, {}, {{CL_INT_MIN, -1}}});
 }
 
 void keeps_its_error(Device& device) {

@@ -20,8 +20,12 @@ void copy(const Image& source, const Box& from, Image& target, const Point& to) 
   const cl_int status =
       queue.api().clEnqueueCopyImage.status(queue, source.get(), target.get(), in(from.origin),
                                             in(to), in(from.region), 0, nullptr, nullptr);
-  expect(status == CL_SUCCESS, "{} in {} returned {}", command,
-         &source == &target ? "itself" : target.text(), status_text(status));
+  if (status != CL_SUCCESS) {
+    throw WrongStatus(
+        fmt::format("{} in {} returned {}", command, &source == &target ? "itself" : target.text(),
+                    status_text(status)),
+        {CL_SUCCESS});
+  }
   const Box written{to, from.region};
   target.update_model(written, source.model(from));
   target.expect_model(command, written);

@@ -131,8 +131,11 @@ void creates_other_format(Device& device, const ImageType& type, const cl_image_
         try_create(device, type, id, flags | CL_MEM_HOST_NO_ACCESS, extent, {}, nullptr, buffer);
   }
   const std::string what = fmt::format("a {} image of {}", access_name(access), format_text(id));
-  expect(attempt.status == CL_SUCCESS && attempt.made != nullptr,
-         "the format is listed, but creating {} gives {}", what, status_text(attempt.status));
+  if (attempt.status != CL_SUCCESS || attempt.made == nullptr) {
+    throw WrongStatus(fmt::format("the format is listed, but creating {} gives {}", what,
+                                  status_text(attempt.status)),
+                      {CL_SUCCESS});
+  }
   const Buffer image(device.api(), attempt.made);
   expect_equal("CL_IMAGE_FORMAT of " + what,
                format_text(image_info<cl_image_format>(device, image, CL_IMAGE_FORMAT)),

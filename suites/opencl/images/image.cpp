@@ -18,15 +18,23 @@ bool same_channels(const Format& format, const std::uint8_t* a, const std::uint8
   });
 }
 
+struct Misconversion {
+  std::string text;
+  const Channel* channel;
+  reference::Allowed allowed;
+};
+
 /// Says what is wrong with a pixel that a colour was converted into, if anything is.
-std::optional<std::string> misconversion(const Format& format, const Painted& painted,
-                                         const std::uint8_t* pixel) {
+std::optional<Misconversion> misconversion(const Format& format, const Painted& painted,
+                                           const std::uint8_t* pixel) {
   for (const Channel& channel : format.layout.channels) {
     const auto allowed = allowed_write(channel, painted.colour[channel.first_component()]);
     if (allowed.holds(channel.number(channel.load(pixel)))) continue;
-    return fmt::format("colour {} at {} is stored as {}, but {} must be {}",
-                       colour_text(painted.colour), point_text(painted.place),
-                       pixel_text(format, pixel), channel.role, allowed_text(allowed));
+    return Misconversion{
+        fmt::format("colour {} at {} is stored as {}, but {} must be {}",
+                    colour_text(painted.colour), point_text(painted.place),
+                    pixel_text(format, pixel), channel.role, allowed_text(allowed)),
+        &channel, allowed};
   }
   return std::nullopt;
 }
@@ -91,9 +99,11 @@ void Image::create() {
   }
   const auto [made, status] =
       try_create(device_, type(), format().id, own_flags, extent_, storage_.pitches, host, buffer_);
-  expect(status == CL_SUCCESS && made != nullptr,
-         "the format is listed, but creating {} gives {} with {}", text(),
-         static_cast<const void*>(made), status_text(status));
+  if (status != CL_SUCCESS || made == nullptr) {
+    throw WrongStatus(fmt::format("the format is listed, but creating {} gives {} with {}", text(),
+                                  static_cast<const void*>(made), status_text(status)),
+                      {CL_SUCCESS});
+  }
   memory_ = Buffer(device_.api(), made);
 }
 
@@ -151,10 +161,15 @@ void Image::compare(std::string_view when, const Box& box, std::span<const std::
   }
   if (wrong == 0) return;
   const Point place = point_in(box, first / pixel_size());
-  fail("{}, on {}: {} of {} pixels are wrong; {}{} is {}, not {}", when, text(), wrong,
-       volume(box.region), point_text(place),
-       contains(written, place) ? "" : ", which had to stay untouched,",
-       pixel_text(format(), &pixels[first]), pixel_text(format(), &wanted[first]));
+  const std::string message =
+      fmt::format("{}, on {}: {} of {} pixels are wrong; {}{} is {}, not {}", when, text(), wrong,
+                  volume(box.region), point_text(place),
+                  contains(written, place) ? "" : ", which had to stay untouched,",
+                  pixel_text(format(), &pixels[first]), pixel_text(format(), &wanted[first]));
+  std::size_t defined_bits = 0;
+  for (const Channel& channel : format().layout.channels) defined_bits += channel.bits;
+  if (defined_bits != 8 * pixel_size()) throw Failure(message);
+  fail_on_value(message, pixels, first, std::span(wanted).subspan(first, pixel_size()));
 }
 
 void Image::expect_pixels(std::string_view command, const Box& box,
@@ -169,15 +184,22 @@ void Image::expect_model(std::string_view command, const Box& written) const {
 void Image::expect_painted(std::string_view command, std::span<const Painted> painted) {
   const Bytes pixels = download();
   std::size_t wrong = 0;
-  std::string first;
+  std::optional<Misconversion> first;
+  std::size_t first_at = 0;
   for (const Painted& one : painted) {
     const std::size_t at = tight_.offset(one.place);
     const auto fault = misconversion(format(), one, &pixels[at]);
-    if (fault && wrong++ == 0) first = *fault;
+    if (fault && wrong++ == 0) {
+      first = fault;
+      first_at = at;
+    }
     std::copy_n(&pixels[at], pixel_size(), &model_[at]);
   }
-  expect(wrong == 0, "{}, on {}: {} of {} pixels are wrong; {}", command, text(), wrong,
-         painted.size(), first);
+  if (first) {
+    fail_on_channel(fmt::format("{}, on {}: {} of {} pixels are wrong; {}", command, text(), wrong,
+                                painted.size(), first->text),
+                    pixels, first_at, *first->channel, first->allowed);
+  }
   compare(fmt::format("read back after {}", command), whole(extent_), pixels, Box{});
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "suites/opencl/language.hpp"
+
 namespace clvet::opencl::images {
 namespace {
 
@@ -33,14 +35,16 @@ std::string source_for(const Family& family, bool depth, std::string_view source
       family.colour_type, depth ? ".x" : "", source);
 }
 
-/// A program costs more than a kernel, so one program has the source once for each family.
-std::string source_for(const Subject& subject, std::string_view source) {
+/// A program costs more than a kernel, so one program has the source once for each family. A
+/// record of the calls is shorter without the others.
+std::string source_for(const Subject& subject, std::string_view source, bool recorded) {
   constexpr std::array swizzles{"x", "xy", "xyzw"};
   const bool depth = subject.format.is_depth();
   std::string all = fmt::format("#define IMAGE {}{}_t\n#define AXES {}\n", subject.type.kernel_type,
                                 depth ? "_depth" : "", swizzles.at(subject.type.axes() - 1));
   for (const Family& family : std::span(families).first(depth ? 1 : families.size())) {
-    all += source_for(family, depth, source);
+    if (!recorded || &family == &family_of(subject.format))
+      all += source_for(family, depth, source);
   }
   return all;
 }
@@ -61,9 +65,9 @@ std::shared_ptr<const Program> program_for(Device& device, const Subject& subjec
     if (subject.type.dimensions == 3) enable("cl_khr_3d_image_writes");
     if (subject.format.is_srgb()) enable("cl_khr_srgb_image_writes");
   }
-  const char* language = device.version().major_number == 2 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
-  return device.cached_program(pragmas + source_for(subject, source),
-                               needs_opencl_c_2 ? language : "");
+  return device.cached_program(
+      pragmas + source_for(subject, source, device.api().watch.record != nullptr),
+      needs_opencl_c_2 ? modern_language_option(device) : "");
 }
 
 }  // namespace
@@ -96,16 +100,26 @@ void expect_colours(const Image& image, std::string_view how, std::span<const Co
   constexpr std::array components{"red", "green", "blue", "alpha"};
   std::size_t wrong = 0;
   std::string first;
+  std::size_t first_read = 0;
+  std::size_t first_component = 0;
   for (std::size_t i = 0; i < colours.size(); ++i) {
     const Colour colour = colour_of(image.format(), colours[i]);
     std::size_t c = 0;
     while (c < colour.size() && allowed[i][c].holds(colour[c])) ++c;
     if (c == colour.size() || wrong++ != 0) continue;
+    first_read = i;
+    first_component = c;
     first = fmt::format("at {} it gives {}, but {} must be {}", place_text(i), colour_text(colour),
                         components.at(c), allowed_text(allowed[i][c]));
   }
-  expect(wrong == 0, "{} {}, on {}: {} of {} reads are wrong; {}",
-         function_name("read", image.format()), how, image.text(), wrong, colours.size(), first);
+  if (wrong == 0) return;
+  fail_on_channel(fmt::format("{} {}, on {}: {} of {} reads are wrong; {}",
+                              function_name("read", image.format()), how, image.text(), wrong,
+                              colours.size(), first),
+                  bytes_at(colours.data(), colours.size()),
+                  first_read * sizeof(ColourBits) + first_component * sizeof(cl_uint),
+                  kernel_channel(image.format().first_channel()),
+                  allowed[first_read][first_component]);
 }
 
 }  // namespace clvet::opencl::images

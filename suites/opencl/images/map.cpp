@@ -111,8 +111,11 @@ void check_map_for_replacing(Image& image, const Box& box) {
 void has_no_slice_pitch(Device& device, const Subject& subject) {
   const Image image(device, subject, odd_extent(device.random(), subject.type));
   const Mapping mapping(image, whole(image.extent()), CL_MAP_READ, "CL_MAP_READ");
-  expect(mapping.pitches().slice == 0, "{}, on {}, {}; it must be 0", mapping.command(),
-         image.text(), pitch_text("slice", mapping.pitches().slice));
+  const std::size_t& pitch = mapping.pitches().slice;
+  if (pitch == 0) return;
+  fail_on_value(fmt::format("{}, on {}, {}; it must be 0", mapping.command(), image.text(),
+                            pitch_text("slice", pitch)),
+                bytes_at(&pitch), 0, Bytes(sizeof pitch), number_of<std::size_t>);
 }
 
 void declare(Registry& registry) {

@@ -54,11 +54,6 @@ std::uint32_t edge_code(const Channel& channel, std::size_t choice) {
   return edges[choice / 2 % edges.size()] | (choice % 2 == 0 ? 0 : top);
 }
 
-/// The span of the 32-bit type that a kernel writes the channel with.
-Channel kernel_channel(const Channel& channel) {
-  return {.encoding = channel.is_integer() ? channel.encoding : Encoding::single, .bits = 32};
-}
-
 double ordinary_value(Random& random, const Channel& channel) {
   const auto seeded = static_cast<std::uint32_t>(random.next()) & channel.all_ones();
   if (channel.is_integer()) return channel.number(seeded);
@@ -179,6 +174,23 @@ ColourBits bits_of(const Format& format, const Colour& colour) {
                : std::bit_cast<std::uint32_t>(static_cast<float>(component));
   });
   return bits;
+}
+
+Channel kernel_channel(const Channel& channel) {
+  return {.encoding = channel.is_integer() ? channel.encoding : Encoding::single,
+          .bits = 32,
+          .word_size = 4};
+}
+
+void fail_on_channel(const std::string& message, std::span<const std::uint8_t> seen,
+                     std::size_t pixel, const Channel& channel, const reference::Allowed& allowed) {
+  if (channel.bits != 8 * channel.word_size) throw Failure(message);
+  const Allowed::Number number = channel.is_floating() ? number_of<cl_float>
+                                 : channel.is_signed() ? number_of<cl_int>
+                                                       : number_of<cl_uint>;
+  Allowed right{channel.word_size, number, {}, {{allowed.low, allowed.high}}};
+  if (allowed.or_zero) right.ranges.push_back({0, 0});
+  throw WrongValue(message, seen, pixel + channel.word_offset, right);
 }
 
 Colour colour_of(const Format& format, const ColourBits& bits) {

@@ -32,11 +32,18 @@ std::vector<Colour> extreme_colours(const Format& format);
 /// A float4, int4 or uint4, whichever the format is read and written with.
 using ColourBits = std::array<std::uint32_t, 4>;
 ColourBits bits_of(const Format& format, const Colour& colour);
+/// One component of those bits.
+reference::Channel kernel_channel(const reference::Channel& channel);
 Colour colour_of(const Format& format, const ColourBits& bits);
 
 std::string colour_text(const Colour& colour);
 /// Such as `R=17 G=0.5`.
 std::string pixel_text(const Format& format, const std::uint8_t* pixel);
 std::string allowed_text(const reference::Allowed& allowed);
+
+/// Fails the case: that channel of the pixel at byte `pixel` of `seen` had to be `allowed`.
+[[noreturn]] void fail_on_channel(const std::string& message, std::span<const std::uint8_t> seen,
+                                  std::size_t pixel, const reference::Channel& channel,
+                                  const reference::Allowed& allowed);
 
 }  // namespace clvet::opencl::images

@@ -118,9 +118,11 @@ void expect_echoed(const Echo& echo, const std::vector<Bytes>& values,
       const std::uint64_t wanted =
           echoed_bits(*leaf.type, leaf.type->unpack({&values[i][leaf.offset], leaf.type->size})[0]);
       if (seen != wanted) {
-        fail("{}, at byte {} of `{}`, reaches the kernel as the {} with the bits {:#x}, not {:#x}",
-             echo.expression(i, leaf), leaf.offset, echo.arguments[i].before, type.name, seen,
-             wanted);
+        fail_on_value(fmt::format("{}, at byte {} of `{}`, reaches the kernel as the {} with the "
+                                  "bits {:#x}, not {:#x}",
+                                  echo.expression(i, leaf), leaf.offset, echo.arguments[i].before,
+                                  type.name, seen, wanted),
+                      got, offset, type.pack({wanted}));
       }
       std::copy_n(&got[offset], type.size, &untouched[offset]);
       offset += slot;

@@ -28,10 +28,12 @@ void Elements::expect_same(std::string_view what, const Bits& got, const Bits& w
   for (std::size_t i = 0; i < got.size(); ++i) {
     if (got[i] != wanted[i] && wrong++ == 0) first = i;
   }
-  expect(wrong == 0,
-         "{}: {} of {} values are wrong; {} [{}] of {} {} has the bits {:#x}, not {:#x}", what,
-         wrong, got.size(), type_.name, first % slice_size_, owner_, first / slice_size_,
-         got[first], wanted[first]);
+  if (wrong == 0) return;
+  fail_on_value(
+      fmt::format("{}: {} of {} values are wrong; {} [{}] of {} {} has the bits {:#x}, not {:#x}",
+                  what, wrong, got.size(), type_.name, first % slice_size_, owner_,
+                  first / slice_size_, got[first], wanted[first]),
+      type_.pack(got), first * type_.size, type_.pack({wanted[first]}));
 }
 
 std::string element_definitions(const ScalarType& type) {

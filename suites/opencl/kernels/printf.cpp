@@ -66,9 +66,14 @@ void prints_as_specified(Device& device, const Kernel& kernel, const PrintfForma
   for (std::size_t i = 0; i < format.calls.size(); ++i) {
     const auto& [arguments, accepted] = format.calls[i];
     const std::string got = Printer(device, kernel, i).text();
-    expect(std::find(accepted.begin(), accepted.end(), got) != accepted.end(),
-           "printf({:.160}) prints {}, not {}{}", arguments, quoted(got), quoted(accepted[0]),
-           accepted.size() > 1 ? " or an equivalent" : "");
+    if (std::find(accepted.begin(), accepted.end(), got) != accepted.end()) continue;
+    std::vector<std::string> marked;
+    for (const auto& text : accepted)
+      marked.push_back(fmt::format("{}{}{}", opening, text, closing));
+    throw WrongPrint(
+        fmt::format("printf({:.160}) prints {}, not {}{}", arguments, quoted(got),
+                    quoted(accepted[0]), accepted.size() > 1 ? " or an equivalent" : ""),
+        marked);
   }
 }
 

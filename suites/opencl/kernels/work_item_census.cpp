@@ -1,6 +1,7 @@
 #include "suites/opencl/kernels/work_item_census.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/output.hpp"
@@ -58,6 +59,7 @@ WorkItem decode(const Record& record, const Range& range) {
   }
   std::transform(record.answers.begin(), record.answers.end(), item.answers.begin(),
                  [](Number number) { return number.value(); });
+  item.record = std::bit_cast<decltype(item.record)>(record);
   return item;
 }
 
@@ -89,6 +91,13 @@ Sizes chosen_group(const Device& device, const Kernel& kernel, const Range& rang
 }
 
 }  // namespace
+
+void WorkItem::fail_on_answer(const std::string& message, std::size_t index,
+                              std::uint64_t right) const {
+  const Number number{static_cast<cl_uint>(right), static_cast<cl_uint>(right >> 32U)};
+  fail_on_value(message, bytes_at(&record), offsetof(Record, answers) + index * sizeof number,
+                bytes_at(&number));
+}
 
 std::vector<WorkItem> take_census(Device& device, const Kernel& kernel, const Range& range,
                                   cl_uint first, bool uniform) {

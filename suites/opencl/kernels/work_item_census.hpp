@@ -25,6 +25,11 @@ struct WorkItem {
   std::array<Axis, 3> axes;
   /// For three dimensions named by literals, then for three named by a variable.
   std::array<std::uint64_t, 6> answers;
+  /// What the kernel wrote for it, which ends in the answers.
+  std::array<cl_uint, 24> record;
+
+  [[noreturn]] void fail_on_answer(const std::string& message, std::size_t index,
+                                   std::uint64_t right) const;
 };
 
 /// Fails unless each work-item of the range ran exactly once, in groups that the device allows.

@@ -194,9 +194,11 @@ void expect_right_answers(const Question& question, const Range& range, const Wo
     const cl_uint dimension = question.first() + i % 3;
     const std::uint64_t wanted = question.answer(item, dimension);
     if (!question.judges(dimension) || item.answers[i] == wanted) continue;
-    fail("with {}, {} is {} in work-item {}, not {}", range_text(range),
-         question.call(fmt::format("{}{}", i < 3 ? "" : "a variable that holds ", dimension)),
-         item.answers[i], id_text(item), wanted);
+    item.fail_on_answer(fmt::format("with {}, {} is {} in work-item {}, not {}", range_text(range),
+                                    question.call(fmt::format(
+                                        "{}{}", i < 3 ? "" : "a variable that holds ", dimension)),
+                                    item.answers[i], id_text(item), wanted),
+                        i, wanted);
   }
 }
 

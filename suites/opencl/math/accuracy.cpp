@@ -1,4 +1,5 @@
 // The cases `math/BUILTIN/TYPE`: every overload of a floating-point built-in, judged by MPFR.
+#include <list>
 #include <memory>
 #include <optional>
 
@@ -62,7 +63,8 @@ class Examination {
         overloads_(evaluator.routine(index).overloads()),
         tally_(evaluator.routine(index), rule) {}
 
-  void try_in_every_overload(const Columns& inputs) {
+  void try_in_every_overload(Columns columns) {
+    const Columns& inputs = tried_.emplace_back(std::move(columns));
     evaluator_.evaluate(device_, index_, overloads_, inputs, [this](const Evaluation& evaluation) {
       const bool defined = tally_.add(evaluation).kind != Verdict::Kind::undefined;
       if (defined && evaluation.overload == overloads_.data()) ++inputs_;
@@ -83,7 +85,7 @@ class Examination {
 
   bool failed_on_finite_operands() const { return tally_.failed_on_finite_operands(); }
   void conclude() const {
-    tally_.conclude(device_,
+    tally_.conclude(device_, evaluator_, index_,
                     fmt::format("{} inputs in {} overloads{}", inputs_, overloads_.size(), swept_));
   }
 
@@ -92,6 +94,7 @@ class Examination {
   const Evaluator& evaluator_;
   std::size_t index_;
   std::vector<Overload> overloads_;
+  std::list<Columns> tried_;
   Tally tally_;
   std::size_t inputs_ = 0;
   std::string swept_;

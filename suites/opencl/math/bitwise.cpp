@@ -35,6 +35,17 @@ Wanted quiet_nan(const Evaluation& /*call*/, const ScalarType& type) {
   return {bits, bits};
 }
 
+/// A mask is of the bits that follow the sign, so it leaves a range for either sign.
+Allowed right_value(const Wanted& wanted, const ScalarType& type) {
+  if (wanted.mask == UINT64_MAX) return {type.size, number_of<cl_float>, type.pack({wanted.bits})};
+  Allowed right{type.size, number_of<cl_uint>};
+  for (const std::uint64_t sign : {std::uint64_t{0}, top_bit(type)}) {
+    right.ranges.push_back(
+        {static_cast<double>(sign | wanted.bits), static_cast<double>(sign | all_bits(type) / 2)});
+  }
+  return right;
+}
+
 struct BitFunction {
   std::string_view name;
   std::string_view spec;
@@ -88,9 +99,11 @@ void gives_the_right_bits(Device& device, const Evaluator& evaluator, std::size_
     if ((call.results[0] & wanted.mask) == wanted.bits) return;
     std::vector<std::string> operands;
     for (const std::uint64_t bits : call.operands) operands.push_back(fmt::format("{:#x}", bits));
-    fail("{}{}{} of {} gives {:#x}, {} {:#x}", routine.name, call.overload->parameter_list(),
-         component(call.overload->results[0].width, call.lane), listed(operands), call.results[0],
-         wanted.mask == UINT64_MAX ? "not" : "which lacks some of the bits", wanted.bits);
+    const std::string message = fmt::format(
+        "{}{}{} of {} gives {:#x}, {} {:#x}", routine.name, call.overload->parameter_list(),
+        component(call.overload->results[0].width, call.lane), listed(operands), call.results[0],
+        wanted.mask == UINT64_MAX ? "not" : "which lacks some of the bits", wanted.bits);
+    evaluator.fail_on(device, index, message, call, 0, right_value(wanted, *routine.type));
   });
   device.note(fmt::format("exact; {} inputs in {} overloads", columns[0].size(), overloads.size()));
 }

@@ -118,10 +118,11 @@ Bytes launch(Device& device, const Kernel& kernel, cl_uint chosen, const std::ve
   std::vector<Buffer> columns;
   for (const Bytes& column : rows) columns.push_back(device.upload(column));
   const auto column = [&columns](std::size_t i) { return columns[i % columns.size()].get(); };
-  const Output<std::uint8_t> records(device, rows_per_launch * record_size);
+  const std::size_t count = std::max(group_size, rows[0].size() / row_size);
+  const Output<std::uint8_t> records(device, count * record_size);
   kernel.set_arguments(chosen, column(0), column(1), column(2), records,
                        static_cast<cl_uint>(record_size), LocalBytes{group_size * row_size});
-  device.queue().launch(kernel, {.global = {rows_per_launch}, .local = {group_size}});
+  device.queue().launch(kernel, {.global = {count}, .local = {group_size}});
   return records.collect();
 }
 
@@ -130,7 +131,10 @@ class RecordReader {
  public:
   RecordReader(const Overload& overload, const std::vector<std::size_t>& offsets,
                const Columns& columns)
-      : overload_(overload), offsets_(offsets), columns_(columns), evaluation_{&overload} {}
+      : overload_(overload),
+        offsets_(offsets),
+        columns_(columns),
+        evaluation_{.overload = &overload, .columns = &columns} {}
 
   void read(std::span<const std::uint8_t> record, std::size_t row, bool lane_by_lane,
             const Evaluator::Visit& visit) {
@@ -205,6 +209,39 @@ void Evaluator::evaluate(Device& device, std::size_t index, const std::vector<Ov
       }
     }
   }
+}
+
+void Evaluator::fail_on(Device& device, std::size_t index, const std::string& message,
+                        const Evaluation& evaluation, std::size_t result,
+                        const Allowed& right) const {
+  if (device.api().watch.record == nullptr) throw Failure(message);
+  const Overload& overload = *evaluation.overload;
+  const Kernel& kernel = std::prev(kernels_.upper_bound(index))->second;
+  std::vector<Bytes> rows;
+  for (const VectorType& operand : overload.operands) {
+    const std::size_t i = rows.size();
+    const Bits column =
+        evaluation.columns != nullptr ? evaluation.columns->at(i) : Bits{evaluation.operands[i]};
+    const Bytes all = rows_of(column, *operand.element, evaluation.input - evaluation.lane);
+    Bytes& same = rows.emplace_back();
+    for (std::size_t left = group_size_for(device, kernel); left > 0; --left) {
+      same.insert(same.end(), all.begin(), all.begin() + row_size);
+    }
+  }
+  const std::vector<Overload> overloads = routine(index).overloads();
+  const RecordLayout layout(overloads);
+  const auto same_overload =
+      std::ranges::find(overloads, overload.parameter_list(), &Overload::parameter_list);
+  const std::size_t lanes = evaluation.results.size() / overload.results.size();
+  const ScalarType& type = *overload.results[result / lanes].element;
+  const std::size_t offset =
+      layout.offsets[static_cast<std::size_t>(same_overload - overloads.begin())][result / lanes] +
+      (evaluation.lane + result % lanes) * type.size;
+  const Bytes records = launch(device, kernel, static_cast<cl_uint>(index), rows, layout.size);
+  if (type.unpack({&records[offset], type.size})[0] != evaluation.results[result]) {
+    throw Failure(message);
+  }
+  throw WrongValue(message, records, offset, right);
 }
 
 }  // namespace clvet::opencl::math

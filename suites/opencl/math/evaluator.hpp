@@ -25,6 +25,8 @@ struct Evaluation {
   std::size_t input = 0;
   Bits operands;
   Bits results;
+  /// Null if it did not come of `evaluate`.
+  const Columns* columns = nullptr;
 };
 
 struct Dialect {
@@ -45,6 +47,12 @@ class Evaluator {
   /// The overloads are those of the routine.
   void evaluate(Device& device, std::size_t index, const std::vector<Overload>& overloads,
                 const Columns& columns, const Visit& visit) const;
+
+  /// Fails the case: that result of the evaluation had to be `right`. If calls are being recorded,
+  /// first launches its row alone, which is all that a reproducer then needs.
+  [[noreturn]] void fail_on(Device& device, std::size_t index, const std::string& message,
+                            const Evaluation& evaluation, std::size_t result,
+                            const Allowed& right) const;
 
   const Routine& routine(std::size_t index) const { return routines_.at(index); }
   cl_int ilogb_of_zero() const { return ilogb_macros_[0]; }

@@ -1,6 +1,7 @@
 #include "suites/opencl/math/tally.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clvet::opencl::math {
 namespace {
@@ -9,6 +10,7 @@ using reference::math::Answer;
 using reference::math::Arithmetic;
 using reference::math::Bound;
 using reference::math::Demand;
+using reference::math::FloatFormat;
 using Kind = Tally::Verdict::Kind;
 
 /// Values are listed type by type, the same number of each.
@@ -36,6 +38,26 @@ double best_result(const Answer& answer, const Arithmetic& device) {
   if (answer.value.is_nan()) return NAN;
   return answer.demand == Demand::bound ? device.format.round(answer.value, device.toward_zero)
                                         : answer.value.to_double();
+}
+
+/// The last value on the way from `start` to `goal` that is accepted, as `start` is.
+double furthest(const FloatFormat& format, double start, double goal,
+                const std::function<bool(double)>& accepts) {
+  // Numbers the values in their order, with zero in the middle.
+  const std::uint64_t sign = std::uint64_t{1} << (8 * format.size - 1);
+  const auto rank_of = [&](double value) {
+    return value < 0 ? sign - format.encode(-value) : sign + format.encode(std::fabs(value));
+  };
+  const auto value_at = [&](std::uint64_t rank) {
+    return rank < sign ? -format.decode(sign - rank) : format.decode(rank - sign);
+  };
+  if (accepts(goal)) return goal;
+  std::uint64_t good = rank_of(start);
+  std::uint64_t bad = rank_of(goal);
+  for (std::uint64_t middle = 0; (middle = std::midpoint(good, bad)) != good;) {
+    (accepts(value_at(middle)) ? good : bad) = middle;
+  }
+  return value_at(good);
 }
 
 }  // namespace
@@ -67,7 +89,8 @@ Tally::Verdict Tally::add(const Evaluation& evaluation) {
   return judged.verdict;
 }
 
-void Tally::conclude(Device& device, std::string_view inputs_tried) const {
+void Tally::conclude(Device& device, const Evaluator& evaluator, std::size_t index,
+                     std::string_view inputs_tried) const {
   if (wrong_results_ == 0) return device.note(fmt::format("{}; {}", worst_text(), inputs_tried));
   std::string message;
   if (first_wrong_edge_.verdict.rejected()) message = fault_text(first_wrong_edge_) + "\n";
@@ -76,8 +99,56 @@ void Tally::conclude(Device& device, std::string_view inputs_tried) const {
   for (const Overload* overload : faulty_overloads_)
     overloads.push_back(overload->parameter_list());
   const bool all = overloads.size() == routine_.overloads().size();
-  fail("{}\n{} results are wrong, in {}; {}", message, wrong_results_,
-       all ? "every overload" : listed(overloads), inputs_tried);
+  message += fmt::format("\n{} results are wrong, in {}; {}", wrong_results_,
+                         all ? "every overload" : listed(overloads), inputs_tried);
+  const Judged& first = first_wrong_edge_.verdict.rejected() ? first_wrong_edge_ : worst_;
+  for (std::size_t result = 0; result < first.evaluation.results.size(); ++result) {
+    if (const auto right = right_value(first, result)) {
+      evaluator.fail_on(device, index, message, first.evaluation, result, *right);
+    }
+  }
+  throw Failure(message);
+}
+
+std::optional<Allowed> Tally::right_value(const Judged& judged, std::size_t result) const {
+  const Evaluation& evaluation = judged.evaluation;
+  const std::vector<VectorType>& types = evaluation.overload->results;
+  const std::vector<double> operands = numbers(evaluation.operands, evaluation.overload->operands);
+  const auto answers = rule_.answers(operands, judged.width);
+  std::vector<double> best;
+  for (const Answer& answer : answers) best.push_back(best_result(answer, rule_.arithmetic));
+  if (best.size() != evaluation.results.size() || answers[result].demand == Demand::quotient) {
+    return std::nullopt;
+  }
+  const auto accepts = [&](double value) {
+    std::vector<double> results = best;
+    results[result] = value;
+    return !rule_.judge(operands, judged.width, results).rejected();
+  };
+  if (!accepts(best[result]) || accepts(numbers(evaluation.results, types)[result]))
+    return std::nullopt;
+
+  const ScalarType& type = type_at(result, best.size(), types);
+  const FloatFormat& format = rule_.arithmetic.format;
+  Allowed right{type.size, type.is_integer() ? number_of<cl_int> : number_of<cl_float>};
+  std::vector<double> centres{best[result], 0};
+  for (const auto& other : answers[result].alternatives) centres.push_back(format.round(other));
+  for (const double centre : centres) {
+    const auto holds = [centre](AllowedRange range) {
+      return range.least <= centre && centre <= range.most;
+    };
+    if (!accepts(centre) || std::ranges::any_of(right.ranges, holds)) continue;
+    if (type.is_integer() || std::isnan(centre)) {
+      right.ranges.push_back({centre, centre});
+    } else if (centre == 0 && !accepts(-centre)) {
+      // A range cannot tell the zeros apart.
+      right.bytes = type.pack({format.encode(centre)});
+    } else {
+      right.ranges.push_back({furthest(format, centre, -INFINITY, accepts),
+                              furthest(format, centre, INFINITY, accepts)});
+    }
+  }
+  return right;
 }
 
 std::size_t Tally::width_that_matters(const Overload& overload) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,11 +19,12 @@ class Tally {
 
   Tally(const Routine& routine, const Rule& rule) : routine_(routine), rule_(rule) {}
 
-  /// The evaluation's overload must outlive the tally.
+  /// The evaluation's overload and columns must outlive the tally.
   Verdict add(const Evaluation& evaluation);
   bool failed_on_finite_operands() const { return failed_on_finite_operands_; }
   /// Fails the case if any result was wrong, and otherwise notes the worst error.
-  void conclude(Device& device, std::string_view inputs_tried) const;
+  void conclude(Device& device, const Evaluator& evaluator, std::size_t index,
+                std::string_view inputs_tried) const;
 
  private:
   struct Judged {
@@ -38,6 +40,8 @@ class Tally {
   std::string limit_text(const Verdict& verdict) const;
   std::string fault_text(const Judged& judged) const;
   std::string worst_text() const;
+  /// Nothing unless that result alone is wrong enough, and what it may be is a few ranges.
+  std::optional<Allowed> right_value(const Judged& judged, std::size_t result) const;
 
   const Routine& routine_;
   const Rule& rule_;

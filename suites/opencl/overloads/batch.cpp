@@ -123,6 +123,12 @@ std::size_t BuiltBatch::check(Device& device, const Arm& arm) const {
   for (std::size_t first = 0; first < rows.size(); first += slice) {
     launch(device, arm, std::span(rows).subspan(first, std::min(slice, rows.size() - first)), card);
   }
+  if (card.faulty_row() && device.api().watch.record != nullptr) {
+    // A reproducer is far shorter if it needs only this row, at each of its three offsets.
+    Scorecard narrow(arm.form, card.inputs());
+    launch(device, arm, std::vector(std::max<std::size_t>(group_, 4), *card.faulty_row()), narrow);
+    card.point_to(narrow);
+  }
   card.expect_flawless();
   return card.inputs().size();
 }

@@ -1,6 +1,7 @@
 #include "suites/opencl/overloads/scorecard.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "suites/framework/expect.hpp"
 
@@ -48,10 +49,11 @@ void Scorecard::score(std::span<const Row> rows, const Bytes& before, const Byte
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const std::size_t start = row * output_row_length;
     for (const std::size_t width : form_.widths) {
-      score_overload(rows[row], width, &got[start + result_place(form_, width)]);
+      score_overload(rows[row], width, got, start + result_place(form_, width));
     }
     for (const std::size_t gap : gaps) {
       if (got[start + gap] == poison[start + gap] || !first_stray_.empty()) continue;
+      if (!spot_) spot_ = {rows[row], after, start + gap, {poison[start + gap]}};
       const std::size_t width = nearest_width(form_, gap);
       first_stray_ = fmt::format(
           "memory beside the result of `{}` was overwritten: element {}, counted from lane 0",
@@ -62,13 +64,23 @@ void Scorecard::score(std::span<const Row> rows, const Bytes& before, const Byte
 }
 
 void Scorecard::expect_flawless() const {
+  if (!spot_) return;
   std::string widths;
   for (const std::size_t width : wrong_widths_) {
     widths += fmt::format("{}{}", widths.empty() ? "" : ", ", width);
   }
-  expect(wrong_ == 0, "{}\n{} of {} results from {} inputs are wrong, at width {}", first_wrong_,
-         wrong_, results_, inputs_.size(), widths);
-  expect(first_stray_.empty(), "{}", first_stray_);
+  const std::string message =
+      wrong_ == 0 ? first_stray_
+                  : fmt::format("{}\n{} of {} results from {} inputs are wrong, at width {}",
+                                first_wrong_, wrong_, results_, inputs_.size(), widths);
+  const ScalarType& type = *form_.result;
+  Allowed right{type.size, Allowed::Number::floating, type.pack({spot_->right.bits})};
+  if (type.is_integer()) {
+    right.number = as_integer(type).is_signed ? number_of<cl_int> : number_of<cl_uint>;
+  }
+  if (spot_->right.latitude == Answer::Latitude::either_zero) right.ranges = {{0, 0}};
+  if (spot_->right.latitude == Answer::Latitude::any_nan) right.ranges = {{NAN, NAN}};
+  throw WrongValue(message, spot_->output, spot_->element * type.size, right);
 }
 
 Answer Scorecard::answer_in(const Row& row, std::size_t width, std::size_t lane) const {
@@ -79,16 +91,18 @@ Answer Scorecard::answer_in(const Row& row, std::size_t width, std::size_t lane)
   return answer;
 }
 
-void Scorecard::score_overload(const Row& row, std::size_t width, const std::uint64_t* got) {
+void Scorecard::score_overload(const Row& row, std::size_t width, const Bits& got,
+                               std::size_t start) {
   for (std::size_t lane = 0; lane < form_.result_lanes(width); ++lane) {
     ++results_;
     const Answer wanted = answer_in(row, width, lane);
-    if (got[lane] == wanted.bits || form_.accepts(wanted, got[lane])) continue;
+    if (got[start + lane] == wanted.bits || form_.accepts(wanted, got[start + lane])) continue;
     wrong_widths_.insert(width);
     if (wrong_++ != 0) continue;
-    first_wrong_ =
-        fmt::format("{} gives {}, not {}", describe_lane(row, width, lane),
-                    value_text(*form_.result, got[lane]), value_text(*form_.result, wanted.bits));
+    spot_ = {row, form_.result->pack(got), start + lane, wanted};
+    first_wrong_ = fmt::format("{} gives {}, not {}", describe_lane(row, width, lane),
+                               value_text(*form_.result, got[start + lane]),
+                               value_text(*form_.result, wanted.bits));
   }
 }
 

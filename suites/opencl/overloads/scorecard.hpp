@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -24,9 +25,23 @@ class Scorecard {
   /// Fails with the first wrong result and how many there are, or with a write beside them.
   void expect_flawless() const;
 
+  /// The row that this would fail on.
+  std::optional<Row> faulty_row() const { return spot_ ? std::optional(spot_->row) : std::nullopt; }
+  /// Keeps this card's words, but points to the wrong value on another, if that has one.
+  void point_to(const Scorecard& other) {
+    if (other.spot_) spot_ = other.spot_;
+  }
+
  private:
+  struct Spot {
+    Row row;
+    Bytes output;
+    std::size_t element;
+    Answer right;
+  };
+
   Answer answer_in(const Row& row, std::size_t width, std::size_t lane) const;
-  void score_overload(const Row& row, std::size_t width, const std::uint64_t* got);
+  void score_overload(const Row& row, std::size_t width, const Bits& got, std::size_t start);
   std::string describe_lane(const Row& row, std::size_t width, std::size_t lane) const;
 
   const Form& form_;
@@ -37,6 +52,7 @@ class Scorecard {
   std::set<std::size_t> wrong_widths_;
   std::string first_wrong_;
   std::string first_stray_;
+  std::optional<Spot> spot_;
 };
 
 }  // namespace clvet::opencl::overloads

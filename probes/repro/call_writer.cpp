@@ -1,0 +1,302 @@
+#include "probes/repro/call_writer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "probes/report/wording.hpp"
+#include "probes/repro/c_text.hpp"
+#include "probes/repro/slice.hpp"
+#include "suites/opencl/cl.hpp"
+
+namespace clvet::repro {
+namespace {
+
+using Kind = Argument::Kind;
+using Content = Argument::Content;
+
+template <typename T>
+T value_in(ByteView bytes) {
+  T value{};
+  std::memcpy(&value, bytes.data(), std::min(sizeof value, bytes.size()));
+  return value;
+}
+
+std::string_view text_in(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// `cl_command_queue` gives `queue`.
+std::string stem_of(const std::string& type) {
+  const std::string stem = type.substr(3, type.rfind("_id") - 3);
+  return stem.substr(stem.find('_') + 1);
+}
+
+std::string texts_literal(ByteView joined) {
+  std::vector<std::string> literals;
+  for (const std::string& text : split(text_in(joined), '\0')) {
+    if (!text.empty()) literals.push_back(text == "-" ? "NULL" : string_literal(text.substr(1)));
+  }
+  return "(const char*[]){" + join(literals, ", ") + "}";
+}
+
+/// A value as large as an integer, such as a kernel's argument.
+std::optional<std::string> scalar_literal(ByteView bytes) {
+  const auto literal = [](const char* type, std::uint64_t value) {
+    return fmt::format("&({}){{{}}}", type, integer_text("cl_uint", value));
+  };
+  if (bytes.size() == 1) return literal("cl_uchar", bytes[0]);
+  if (bytes.size() == 2) return literal("cl_ushort", value_in<cl_ushort>(bytes));
+  if (bytes.size() == 4) return literal("cl_uint", value_in<cl_uint>(bytes));
+  if (bytes.size() == 8) return literal("cl_ulong", value_in<cl_ulong>(bytes));
+  return std::nullopt;
+}
+
+/// Breaks a call between its arguments where the line would be long.
+std::string call_text(std::string_view function, const std::vector<std::string>& arguments,
+                      std::size_t column) {
+  constexpr std::size_t width = 96;
+  std::string text = fmt::format("{}(", function);
+  column += text.size();
+  for (const std::string& argument : arguments) {
+    const bool first = &argument == arguments.data();
+    const bool breaks = !first && column + std::min(argument.size(), argument.find('\n')) > width;
+    text += (first ? "" : breaks ? ",\n      " : ", ") + argument;
+    column = text.rfind('\n') == std::string::npos ? column + 2 + argument.size()
+                                                   : text.size() - text.rfind('\n');
+  }
+  return text + ')';
+}
+
+}  // namespace
+
+CallWriter::CallWriter(const Script& script, const Fault& fault)
+    : script_(script), fault_(fault), names_{{0, "platform"}, {1, "device"}} {}
+
+const std::string& CallWriter::name_of(std::size_t object) const {
+  if (!has_written(object)) throw Refusal("it uses an object that no recorded call made");
+  return names_.at(object);
+}
+
+std::string CallWriter::pointer_to(const Place& place) const {
+  return offset_by(name_of(place.object), place.offset);
+}
+
+void CallWriter::write_call(std::size_t index) {
+  index_ = index;
+  const TracedCall& call = script_.calls()[index];
+  const Prototype& prototype = *prototype_of(call.function);
+  refuse_unless_portable(call);
+  if (index != fault_.call && sees_completion(call)) {
+    return write(fmt::format("await({});", handle_text(call.arguments[0].value, "cl_event")));
+  }
+  for (const Stretch& stored : call.stores) {
+    const auto place = script_.memory_at(stored.address, index);
+    if (place) store(name_of(place->object), place->offset, stored.bytes, false);
+  }
+  std::vector<std::string> arguments;
+  for (const TracedArgument& argument : call.arguments) {
+    arguments.push_back(argument_text(prototype.parameters[arguments.size()], argument));
+  }
+  const bool has_errcode = arguments.size() < prototype.parameters.size();
+  if (has_errcode) arguments.emplace_back("&status");
+
+  const bool is_judged = index == fault_.call && (fault_.kind == Complaint::Kind::status ||
+                                                  fault_.kind == Complaint::Kind::lost);
+  const bool is_checked = !is_judged && call.status == CL_SUCCESS;
+  std::string start;
+  if (const auto made = script_.made_by(index, call.made); made && !is_query(call)) {
+    // A mapping may have the address of a host pointer, but is made last.
+    const std::size_t result = script_.made_by(index).back();
+    const Object& object = script_.objects()[result];
+    const bool is_handle = object.kind == Object::Kind::handle;
+    names_[result] = new_name(is_handle ? stem_of(object.type) : has_errcode ? "mapped" : "svm");
+    start = fmt::format("{} {} = ", is_handle ? object.type : "unsigned char*", names_[result]);
+    if (!has_errcode && is_checked) {
+      afterwards_.push_back(fmt::format("CHECK({} ? 0 : CL_OUT_OF_RESOURCES);", names_[result]));
+    }
+  } else if (prototype.result == "cl_int") {
+    start = is_checked ? "CHECK(" : "status = ";
+  }
+  write(start + call_text(call.function, arguments, start.size()) +
+        (start == "CHECK(" ? ");" : ";"));
+  if (has_errcode && is_checked) write("CHECK(status);");
+  for (const std::string& statement : std::exchange(afterwards_, {})) write(statement);
+}
+
+void CallWriter::refuse_unless_portable(const TracedCall& call) const {
+  if (call.function == "clCreateProgramWithBinary") {
+    throw Refusal("it loads a program's binary, which only this driver can");
+  }
+  if (call.function == "clEnqueueNativeKernel") throw Refusal("it runs a function of the host");
+  if (call.function != "clEnqueueUnmapMemObject") return;
+  const auto place = script_.memory_at(call.arguments[2].value, index_);
+  if (!place) return;
+  const TracedCall& map = script_.calls()[script_.objects()[place->object].maker];
+  if (map.function == "clEnqueueMapImage" && map.arguments[3].value != CL_MAP_READ) {
+    throw Refusal("it writes to a mapped image, whose layout is the driver's own");
+  }
+}
+
+std::string CallWriter::new_name(const std::string& stem) {
+  return fmt::format("{}{}", stem, ++counts_[stem]);
+}
+
+std::string CallWriter::new_block(const std::string& stem, const TracedArgument& argument) {
+  constexpr std::uint64_t natural = 16;
+  std::string name = new_name(stem);
+  write(fmt::format("unsigned char* {} = host({}, {});", name, argument.size,
+                    argument.value % natural));
+  return name;
+}
+
+void CallWriter::store(const std::string& base, std::int64_t offset, ByteView bytes, bool zeroed) {
+  for (const std::string& statement : storing(base, offset, bytes, zeroed)) write(statement);
+  const auto is_svm = [](const Object& object) { return object.kind == Object::Kind::svm; };
+  if (std::ranges::none_of(script_.objects(), is_svm)) return;
+  for (const std::uint64_t word : words_in(bytes)) {
+    const auto place = script_.memory_at(word, index_);
+    if (place && has_written(place->object)) {
+      write(fmt::format("memcpy({}, &(void*){{{}}}, sizeof(void*));", offset_by(base, offset),
+                        pointer_to(*place)));
+    }
+    offset += static_cast<std::int64_t>(sizeof(void*));
+  }
+}
+
+/// Of all that the case put in an output, only what lay under the wrong value matters.
+void CallWriter::poison(const std::string& base, std::size_t object,
+                        const TracedArgument& argument) {
+  if (fault_.kind != Complaint::Kind::value || fault_.place->object != object) return;
+  const Allowed& right = script_.trace().complaint.right;
+  const std::int64_t offset = fault_.place->offset;
+  const bool inside =
+      offset >= 0 && static_cast<std::size_t>(offset) + right.size <= argument.before.size();
+  if (inside && argument.kind == Kind::shared) return;
+  store(base, offset,
+        inside ? argument.before.subspan(static_cast<std::size_t>(offset), right.size)
+               : ByteView(right.bytes),
+        false);
+}
+
+std::optional<std::string> CallWriter::relocated(std::uint64_t word) const {
+  if (const auto handle = script_.handle_at(word, index_)) return name_of(*handle);
+  if (const auto place = script_.memory_at(word, index_)) return pointer_to(*place);
+  return std::nullopt;
+}
+
+std::string CallWriter::argument_text(const Declared& parameter, const TracedArgument& argument) {
+  if (argument.kind == Kind::integer) return integer_text(parameter.type, argument.value);
+  if (argument.kind == Kind::null || parameter.name == "user_data") return "NULL";
+  if (argument.kind == Kind::handle) return handle_text(argument.value, parameter.type);
+  if (argument.kind == Kind::callback) return "(void*)ignore";
+  if (argument.kind == Kind::output && is_handle_type(parameter.pointee())) {
+    return receiver_text(parameter.pointee(), argument);
+  }
+  if (argument.kind == Kind::input && !script_.memory_at(argument.value, index_)) {
+    if (auto literal = literal_text(parameter, argument)) return *literal;
+  }
+  const std::string pointer = memory_text(parameter, argument);
+  return parameter.type == "void*" ? pointer : "(void*)(" + pointer + ")";
+}
+
+std::string CallWriter::handle_text(std::uint64_t address, const std::string& type) const {
+  if (address == 0) return "NULL";
+  const std::size_t object = script_.handle_at(address, index_).value_or(Object::never);
+  const std::string& name = name_of(object);
+  return script_.objects()[object].type == type ? name : fmt::format("({}){}", type, name);
+}
+
+std::string CallWriter::memory_text(const Declared& parameter, const TracedArgument& argument) {
+  const auto own =
+      argument.kind == Kind::input ? std::nullopt : script_.made_by(index_, argument.value);
+  const bool is_own = own && script_.objects()[*own].kind != Object::Kind::mapping;
+  if (const auto place = script_.memory_at(argument.value, index_); place && !is_own) {
+    const bool is_hosts = script_.objects()[place->object].kind == Object::Kind::host;
+    const bool is_read = argument.kind == Kind::input || parameter.name == "host_ptr";
+    if (is_hosts && is_read) store(name_of(place->object), place->offset, argument.before, false);
+    return pointer_to(*place);
+  }
+  std::string name = new_block(argument.kind == Kind::output ? "out" : "data", argument);
+  if (argument.kind != Kind::output) store(name, 0, argument.before, true);
+  if (is_own) {
+    names_[*own] = name;
+    poison(name, *own, argument);
+  }
+  return name;
+}
+
+std::optional<std::string> CallWriter::literal_text(const Declared& parameter,
+                                                    const TracedArgument& argument) const {
+  const ByteView bytes = argument.before;
+  const std::string type = parameter.pointee();
+  if (argument.content == Content::text) return string_literal(text_in(bytes));
+  if (argument.content == Content::texts) return texts_literal(bytes);
+  if (argument.content == Content::handles) {
+    const std::vector<std::uint64_t> words = words_in(bytes);
+    const auto first = script_.handle_at(words.at(0), index_);
+    const std::string own = first ? script_.objects()[*first].type : "cl_mem";
+    const std::string element = is_handle_type(type) ? type : own;
+    if (words.size() == 1 && first && element == own) return "&" + name_of(*first);
+    std::vector<std::string> names;
+    names.reserve(words.size());
+    for (const std::uint64_t word : words) names.push_back(handle_text(word, element));
+    return fmt::format("({}[]){{{}}}", element, join(names, ", "));
+  }
+  if (type == "size_t" || type.ends_with("properties") || type.ends_with("property")) {
+    return words_text(type, bytes);
+  }
+  if (type == "cl_image_format") {
+    const auto format = value_in<cl_image_format>(bytes);
+    return fmt::format("&(cl_image_format){{{}, {}}}",
+                       integer_text(type, format.image_channel_order),
+                       integer_text(type, format.image_channel_data_type));
+  }
+  if (type == "cl_image_desc") {
+    const auto image = value_in<cl_image_desc>(bytes);
+    return fmt::format("&(cl_image_desc){{{}, {}, {}, {}, {}, {}, {}, {}, {}, {{{}}}}}",
+                       integer_text(type, image.image_type), image.image_width, image.image_height,
+                       image.image_depth, image.image_array_size, image.image_row_pitch,
+                       image.image_slice_pitch, image.num_mip_levels, image.num_samples,
+                       handle_text(reinterpret_cast<std::uintptr_t>(image.buffer), "cl_mem"));
+  }
+  if (parameter.name == "buffer_create_info") {
+    const auto region = value_in<cl_buffer_region>(bytes);
+    return fmt::format("&(cl_buffer_region){{{}, {}}}", integer_text("size_t", region.origin),
+                       integer_text("size_t", region.size));
+  }
+  if (type != "void") return std::nullopt;
+  const auto pointer = bytes.size() == sizeof(void*) ? relocated(words_in(bytes)[0]) : std::nullopt;
+  return pointer ? "&(void*){" + *pointer + "}" : scalar_literal(bytes);
+}
+
+std::string CallWriter::words_text(const std::string& type, ByteView bytes) const {
+  const bool is_word = type == "size_t" || type == "cl_context_properties" ||
+                       type == "cl_device_partition_property" || type == "cl_pipe_properties";
+  const std::size_t size = is_word ? sizeof(std::size_t) : sizeof(cl_ulong);
+  std::vector<std::string> texts;
+  for (; bytes.size() >= size; bytes = bytes.subspan(size)) {
+    const std::uint64_t word = is_word ? value_in<std::size_t>(bytes) : value_in<cl_ulong>(bytes);
+    const auto handle = type == "size_t" ? std::nullopt : relocated(word);
+    texts.push_back(handle ? fmt::format("({}){}", type, *handle) : integer_text(type, word));
+  }
+  return fmt::format("({}[]){{{}}}", type, join(texts, ", "));
+}
+
+std::string CallWriter::receiver_text(const std::string& type, const TracedArgument& argument) {
+  const std::vector<std::uint64_t> words = words_in(argument.after);
+  const bool is_single = argument.size == sizeof(void*);
+  const std::string name = new_name(stem_of(type) + (is_single ? "" : "s"));
+  write(is_single ? fmt::format("{} {} = NULL;", type, name)
+                  : fmt::format("{} {}[{}] = {{0}};", type, name, argument.size / sizeof(void*)));
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (const auto made = script_.made_by(index_, words[i])) {
+      names_[*made] = is_single ? name : fmt::format("{}[{}]", name, i);
+    }
+  }
+  return is_single ? "&" + name : name;
+}
+
+}  // namespace clvet::repro

@@ -1,0 +1,132 @@
+/* What a reproducer may need. Each paragraph goes in only if the program names what it defines. */
+
+/* A call that worked where the fault was seen must work here. */
+static void check(cl_int status, int line) {
+  if (status == CL_SUCCESS) return;
+  printf("cannot run here: the call in line %d returned %d\n", line, status);
+  fflush(stdout);
+  _exit(77);
+}
+#define CHECK(call) check(call, __LINE__)
+
+static int verdict(int right) {
+  puts(right ? "ok" : "FAULT");
+  fflush(stdout);
+  _exit(right ? 0 : 1);
+}
+
+static void exited(void) {
+  puts("the driver called exit()");
+  verdict(0);
+}
+
+/* The device of that name, or else the first on a platform of that name, or else the first. */
+static void choose(const char* platform_name, const char* device_name, cl_platform_id* platform,
+                   cl_device_id* device) {
+  cl_platform_id platforms[32];
+  cl_uint platform_count = 0;
+  int best = -1;
+  char name[1024] = "";
+  CHECK(clGetPlatformIDs(32, platforms, &platform_count));
+  for (cl_uint p = 0; p < platform_count && p < 32; ++p) {
+    cl_device_id devices[64];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 64, devices, &count) != 0) continue;
+    for (cl_uint d = 0; d < count && d < 64; ++d) {
+      clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+      int score = strcmp(name, platform_name) == 0;
+      clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+      score += 2 * (strstr(name, device_name) != NULL);
+      if (score > best) best = score, *platform = platforms[p], *device = devices[d];
+    }
+  }
+  CHECK(best < 0 ? CL_DEVICE_NOT_FOUND : CL_SUCCESS);
+  clGetDeviceInfo(*device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+  printf("on %s\n", name);
+  fflush(stdout);
+}
+
+/* Zeroed memory that starts `skew` bytes past a page boundary, with room on either side. */
+static unsigned char* host(size_t size, size_t skew) {
+  unsigned char* all = calloc(size + 4 * 4096, 1);
+  CHECK(all == NULL ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS);
+  return all + 2 * 4096 - (uintptr_t)all % 4096 + skew;
+}
+
+/* SplitMix64's words, lowest byte first. */
+static void seeded(unsigned char* to, size_t size, uint64_t state) {
+  for (size_t at = 0; at < size; at += 8) {
+    uint64_t word = state += 0x9e3779b97f4a7c15U;
+    word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9U;
+    word = (word ^ word >> 27) * 0x94d049bb133111ebU;
+    for (size_t i = 0; i < 8; ++i) to[at + i] = (unsigned char)((word ^ word >> 31) >> 8 * i);
+  }
+}
+
+static void hex(unsigned char* to, const char* digits) {
+  for (; *digits != 0; digits += 2) {
+    const char pair[] = {digits[0], digits[1], 0};
+    *to++ = (unsigned char)strtoul(pair, NULL, 16);
+  }
+}
+
+/* Continues the bytes that began `period` earlier. */
+static void repeat(unsigned char* to, size_t size, size_t period) {
+  for (; size > 0; --size, ++to) *to = *(to - period);
+}
+
+static void ignore(void) {}
+
+static void await(cl_event event) {
+  cl_int state = CL_QUEUED;
+  while (state > CL_COMPLETE) {
+    CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+  }
+}
+
+static double half_value(cl_half bits) {
+  const int exponent = bits >> 10 & 31;
+  const int fraction = bits & 1023;
+  double size = exponent == 0 ? ldexp(fraction, -24) : ldexp(1024 + fraction, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
+  return bits >> 15 ? -size : size;
+}
+
+static int same_bytes(const unsigned char* got, const char* right, size_t size) {
+  printf("got");
+  for (size_t i = 0; i < size; ++i) printf(" %02x", got[i]);
+  printf("; right is");
+  for (size_t i = 0; i < size; ++i) printf(" %02x", (unsigned char)right[i]);
+  puts("");
+  return memcmp(got, right, size) == 0;
+}
+
+static double nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+static double stamp(cl_event event, cl_profiling_info name) {
+  cl_ulong time = 0;
+  CHECK(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
+  return (double)time;
+}
+
+/* Sends standard output to a file, until `diverted` shows it. */
+static int terminal;
+static FILE* divert(void) {
+  FILE* file = tmpfile();
+  CHECK(file == NULL ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS);
+  terminal = dup(STDOUT_FILENO);
+  dup2(fileno(file), STDOUT_FILENO);
+  return file;
+}
+
+static const char* diverted(FILE* file) {
+  static char text[1 << 16];
+  fflush(stdout);
+  dup2(terminal, STDOUT_FILENO);
+  if (pread(fileno(file), text, sizeof text - 1, 0) >= 0) printf("got %s", text);
+  return text;
+}

@@ -1,0 +1,149 @@
+#include "probes/repro/script.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "probes/repro/cl_header.hpp"
+
+namespace clvet::repro {
+
+using Kind = Argument::Kind;
+
+std::vector<std::uint64_t> words_in(ByteView bytes) {
+  std::vector<std::uint64_t> words;
+  std::uintptr_t word = 0;
+  for (; bytes.size() >= sizeof word; bytes = bytes.subspan(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    words.push_back(word);
+  }
+  return words;
+}
+
+Script::Script(Trace trace) : trace_(std::move(trace)) {
+  add({.type = "cl_platform_id", .address = trace_.platform});
+  add({.type = "cl_device_id", .address = trace_.device});
+  for (std::size_t index = 0; index < calls().size(); ++index) {
+    if (prototype_of(calls()[index].function) == nullptr) {
+      throw Refusal("it calls an extension's function, " + std::string(calls()[index].function));
+    }
+    add_arguments(index);
+    add_result(index);
+    end_memory(index);
+  }
+}
+
+std::optional<std::size_t> Script::handle_at(std::uint64_t address, std::size_t call) const {
+  const auto found = handles_.find(address);
+  if (found == handles_.end()) return std::nullopt;
+  for (auto each = found->second.rbegin(); each != found->second.rend(); ++each) {
+    const std::size_t maker = objects_[*each].maker;
+    if (maker == Object::never || maker < call) return *each;
+  }
+  return std::nullopt;
+}
+
+std::optional<Place> Script::memory_at(std::uint64_t address, std::size_t call) const {
+  for (auto each = lasting_.rbegin(); each != lasting_.rend(); ++each) {
+    const Object& object = objects_[*each];
+    if (object.maker < call && call <= object.last && object.holds(address)) {
+      return Place{*each, static_cast<std::int64_t>(address - object.address)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> Script::made_by(std::size_t call, std::uint64_t address) const {
+  for (const std::size_t object : made_by(call)) {
+    if (objects_[object].address == address) return object;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> Script::made_by(std::size_t call) const {
+  std::vector<std::size_t> made;
+  for (auto [each, end] = by_maker_.equal_range(call); each != end; ++each) {
+    made.push_back(each->second);
+  }
+  return made;
+}
+
+void Script::add(Object object) {
+  const std::size_t index = objects_.size();
+  by_maker_.emplace(object.maker, index);
+  if (object.kind == Object::Kind::handle) {
+    handles_[object.address].push_back(index);
+  } else if (object.kind != Object::Kind::output) {
+    lasting_.push_back(index);
+  }
+  objects_.push_back(std::move(object));
+}
+
+void Script::add_arguments(std::size_t index) {
+  const TracedCall& call = calls()[index];
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+    const TracedArgument& argument = call.arguments[i];
+    const Declared& parameter = prototype_of(call.function)->parameters.at(i);
+    if (argument.kind != Kind::output && argument.kind != Kind::shared) continue;
+    if (parameter.name == "user_data") continue;
+    const auto place = memory_at(argument.value, index);
+    if (place && (objects_[place->object].kind != Object::Kind::host ||
+                  objects_[place->object].holds(argument.value + argument.size - 1))) {
+      continue;
+    }
+    const bool gives_handles = argument.kind == Kind::output && is_handle_type(parameter.pointee());
+    // One handle is received straight into its variable.
+    if (!gives_handles || argument.size != sizeof(void*)) {
+      add({.kind = argument.kind == Kind::output ? Object::Kind::output : Object::Kind::host,
+           .address = argument.value,
+           .size = argument.size,
+           .maker = index});
+    }
+    if (!gives_handles || call.status != 0) continue;
+    for (const std::uint64_t word : words_in(argument.after)) {
+      // A query gives back the handles that there are.
+      if (word == 0 || (is_query(call) && handle_at(word, index))) continue;
+      add({.type = parameter.pointee(), .address = word, .maker = index});
+    }
+  }
+}
+
+void Script::add_result(std::size_t index) {
+  const TracedCall& call = calls()[index];
+  const std::string& type = prototype_of(call.function)->result;
+  Object object{.address = call.made, .maker = index};
+  if (call.made == 0 || is_query(call)) return;
+  if (is_handle_type(type)) {
+    object.type = type;
+  } else if (call.function == "clSVMAlloc") {
+    object.kind = Object::Kind::svm;
+    object.size = call.arguments[2].value;
+  } else {
+    object.kind = Object::Kind::mapping;
+    // A mapped image has the driver's own pitches, so no offset into it holds elsewhere.
+    if (call.function == "clEnqueueMapBuffer") object.size = call.arguments[5].value;
+  }
+  add(std::move(object));
+}
+
+void Script::end_memory(std::size_t index) {
+  const TracedCall& call = calls()[index];
+  if (call.status != 0) return;
+  if (call.function == "clEnqueueUnmapMemObject" || call.function == "clSVMFree") {
+    const bool unmaps = call.function != "clSVMFree";
+    const auto ended = std::find_if(lasting_.rbegin(), lasting_.rend(), [&](std::size_t each) {
+      const Object& object = objects_[each];
+      return object.last == Object::never && object.kind != Object::Kind::host &&
+             object.address == call.arguments[unmaps ? 2 : 1].value;
+    });
+    if (ended != lasting_.rend()) objects_[*ended].last = index;
+  } else if (call.function == "clReleaseMemObject") {
+    // The case may now free a host pointer, and get its address again for something else.
+    const auto released = handle_at(call.arguments[0].value, index);
+    if (!released) return;
+    for (const std::size_t sibling : made_by(objects_[*released].maker)) {
+      if (objects_[sibling].kind == Object::Kind::host) objects_[sibling].last = index;
+    }
+  }
+}
+
+}  // namespace clvet::repro

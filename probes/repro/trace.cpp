@@ -1,0 +1,158 @@
+#include "probes/repro/trace.hpp"
+
+#include <cstring>
+
+#include "probes/repro/cl_header.hpp"
+
+namespace clvet::repro {
+namespace {
+
+struct CutShort {};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view file) : rest_(bytes_at(file.data(), file.size())) {}
+
+  template <typename T>
+  T get() {
+    T value;
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    return value;
+  }
+  ByteView bytes() { return take(get<std::size_t>()); }
+  std::string_view text() {
+    const ByteView letters = bytes();
+    return {reinterpret_cast<const char*>(letters.data()), letters.size()};
+  }
+  template <typename T>
+  std::vector<T> list() {
+    const ByteView all = bytes();
+    std::vector<T> values(all.size() / sizeof(T));
+    if (!values.empty()) std::memcpy(values.data(), all.data(), values.size() * sizeof(T));
+    return values;
+  }
+  std::vector<Stretch> stretches() {
+    std::vector<Stretch> all;
+    for (auto left = get<std::size_t>(); left > 0; --left) {
+      all.push_back({get<std::uint64_t>(), bytes()});
+    }
+    return all;
+  }
+
+ private:
+  ByteView take(std::size_t size) {
+    if (size > rest_.size()) throw CutShort();
+    const ByteView taken = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return taken;
+  }
+
+  ByteView rest_;
+};
+
+TracedCall read_begin(Reader& reader) {
+  TracedCall call{reader.text()};
+  for (auto left = reader.get<std::size_t>(); left > 0; --left) {
+    call.arguments.push_back({reader.get<Argument::Kind>(), reader.get<Argument::Content>(),
+                              reader.get<std::uint64_t>(), reader.get<std::uint64_t>(),
+                              reader.bytes()});
+  }
+  call.stores = reader.stretches();
+  return call;
+}
+
+void read_end(Reader& reader, TracedCall& call) {
+  call.status = reader.get<std::int32_t>();
+  call.made = reader.get<std::uint64_t>();
+  for (TracedArgument& argument : call.arguments) argument.after = reader.bytes();
+  call.sights = reader.stretches();
+  call.returned = true;
+}
+
+Complaint read_complaint(Reader& reader) {
+  return {reader.get<Complaint::Kind>(),
+          reader.text(),
+          reader.list<std::int32_t>(),
+          {reader.get<std::uint64_t>(), reader.bytes()},
+          reader.get<std::uint64_t>(),
+          {reader.get<std::size_t>(), reader.get<Allowed::Number>(), reader.list<std::uint8_t>(),
+           reader.list<AllowedRange>()},
+          reader.get<std::uint64_t>(),
+          reader.get<double>(),
+          std::string(reader.text())};
+}
+
+}  // namespace
+
+void Entry::put_bytes(ByteView bytes) {
+  put(bytes.size());
+  bytes_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+}
+
+void Entry::put_stretches(const std::vector<Stretch>& stretches) {
+  put(stretches.size());
+  for (const Stretch& stretch : stretches) {
+    put(stretch.address);
+    put_bytes(stretch.bytes);
+  }
+}
+
+void Entry::put_complaint(const Complaint& complaint) {
+  const auto put_list = [this](const auto& list) { put_bytes(bytes_at(list.data(), list.size())); };
+  put(complaint.kind);
+  put_text(complaint.message);
+  put_list(complaint.statuses);
+  put(complaint.seen.address);
+  put_bytes(complaint.seen.bytes);
+  put(complaint.at);
+  put(complaint.right.size);
+  put(complaint.right.number);
+  put_list(complaint.right.bytes);
+  put_list(complaint.right.ranges);
+  put(complaint.event);
+  put(complaint.least_share);
+  put_text(complaint.texts);
+}
+
+Trace parse_trace(std::string_view file) {
+  Reader reader(file);
+  Trace trace;
+  try {
+    for (;;) {
+      switch (reader.get<Entry::Tag>()) {
+        case Entry::Tag::start:
+          trace = {reader.get<std::uint64_t>(), reader.get<std::uint64_t>()};
+          break;
+        case Entry::Tag::begin:
+          trace.calls.push_back(read_begin(reader));
+          break;
+        case Entry::Tag::end:
+          if (!trace.calls.empty()) read_end(reader, trace.calls.back());
+          break;
+        case Entry::Tag::complaint:
+          trace.complaint = read_complaint(reader);
+          return trace;
+        case Entry::Tag::obstacle:
+          throw Refusal(std::string(reader.text()));
+        default:
+          throw Refusal("the driver wrote into the record of its calls");
+      }
+    }
+  } catch (const CutShort&) {
+    if (trace.calls.empty()) throw Refusal("no call was recorded before the failure");
+    return trace;
+  }
+}
+
+bool waits(const TracedCall& call) {
+  if (call.function == "clFinish" || call.function == "clWaitForEvents") return true;
+  const Prototype* prototype = prototype_of(call.function);
+  for (std::size_t i = 0; prototype != nullptr && i < call.arguments.size(); ++i) {
+    if (prototype->parameters[i].name.starts_with("blocking")) return call.arguments[i].value != 0;
+  }
+  return false;
+}
+
+bool is_query(const TracedCall& call) { return call.function.starts_with("clGet"); }
+
+}  // namespace clvet::repro

@@ -1,0 +1,113 @@
+// A case's calls with all of their data, as one probe writes them to a file and another reads them.
+// The file lives for one run of one build, so it is in the machine's own byte order.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suites/framework/call_record.hpp"
+#include "suites/framework/mismatch.hpp"
+
+namespace clvet::repro {
+
+/// The case cannot be replayed. The text says why.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+using ByteView = std::span<const std::uint8_t>;
+
+/// What lay at an address of the traced process.
+struct Stretch {
+  std::uint64_t address = 0;
+  ByteView bytes;
+};
+
+struct TracedArgument {
+  Argument::Kind kind = Argument::Kind::null;
+  Argument::Content content = Argument::Content::bytes;
+  std::uint64_t value = 0;
+  std::uint64_t size = 0;
+  /// The memory as the call began. Each of several texts is `+` and ends in a NUL; NULL is `-`.
+  ByteView before;
+  /// An output's memory as the call returned.
+  ByteView after;
+};
+
+struct TracedCall {
+  std::string_view function;
+  std::vector<TracedArgument> arguments;
+  /// What the host had stored in mapped or shared virtual memory since the call before.
+  std::vector<Stretch> stores;
+  /// What had changed in such memory when the call returned.
+  std::vector<Stretch> sights;
+  bool returned = false;
+  std::int32_t status = 0;
+  std::uint64_t made = 0;
+};
+
+/// What the case held against the driver.
+struct Complaint {
+  /// `lost`: the probe died, or hung. `other`: the case gave words alone.
+  enum class Kind : std::uint8_t { lost, other, status, value, duration, print };
+
+  Kind kind = Kind::lost;
+  std::string_view message;
+  std::vector<std::int32_t> statuses;
+  /// As in WrongValue, whose `address` is the stretch's plus `at`.
+  Stretch seen;
+  std::uint64_t at = 0;
+  Allowed right;
+  /// As in WrongDuration.
+  std::uint64_t event = 0;
+  double least_share = 0;
+  /// Those of WrongPrint, with a NUL between them.
+  std::string texts;
+};
+
+struct Trace {
+  std::uint64_t platform = 0;
+  std::uint64_t device = 0;
+  std::vector<TracedCall> calls;
+  Complaint complaint;
+};
+
+/// One entry of the file, being made.
+class Entry {
+ public:
+  enum class Tag : std::uint8_t { start, begin, end, complaint, obstacle };
+
+  explicit Entry(Tag tag) { put(tag); }
+
+  template <typename T>
+  void put(const T& value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  void put_bytes(ByteView bytes);
+  void put_text(std::string_view text) { put_bytes(bytes_at(text.data(), text.size())); }
+  void put_stretches(const std::vector<Stretch>& stretches);
+  void put_complaint(const Complaint& complaint);
+
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+/// No file is larger.
+inline constexpr std::size_t largest_trace = std::size_t{768} << 20U;
+
+/// The trace points into `file`, whose last entry may be cut short. Throws Refusal.
+Trace parse_trace(std::string_view file);
+
+/// Whether the call, if it succeeds, waits for commands.
+bool waits(const TracedCall& call);
+/// Whether it only asks.
+bool is_query(const TracedCall& call);
+
+}  // namespace clvet::repro

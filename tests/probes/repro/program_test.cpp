@@ -1,0 +1,127 @@
+// Reproducers are compiled, and run on the faulty driver and on the good one behind it.
+#include <boost/test/unit_test.hpp>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "tests/harness/sandbox.hpp"
+
+using namespace clvet::testing;
+
+namespace {
+
+/// Gives the program's text.
+std::string expect_reproduced(const std::string& script, const std::string& name,
+                              const std::string& timeout = "60") {
+  BOOST_TEST_INFO_SCOPE(name << " with " << script);
+  Sandbox sandbox;
+  sandbox.add_faulty("faulty", script);
+  const Finished written = sandbox.run({"repro", name, "--timeout", timeout});
+  BOOST_TEST_REQUIRE(written.status == 0, written.err);
+  write_file(sandbox.path("repro.c"), written.out);
+  const std::string program = sandbox.path("a.out");
+  const Finished built =
+      sandbox.finish(sandbox.start({"cc", "-Wall", "-Werror", "-Wno-unused-variable",
+                                    sandbox.path("repro.c"), "-lOpenCL", "-lm", "-o", program}));
+  BOOST_TEST_REQUIRE(built.status == 0, built.err);
+
+  const Finished faulty = sandbox.finish(sandbox.start({program, "", timeout}));
+  BOOST_TEST((faulty.status != 0 && faulty.status != 77), faulty.status << ": " << faulty.out);
+  std::filesystem::remove(sandbox.path("vendors/faulty.icd"));
+  sandbox.add_pocl();
+  const Finished good = sandbox.finish(sandbox.start({program}));
+  BOOST_TEST(good.status == 0, good.out);
+  BOOST_TEST(std::ranges::count(written.out, '\n') < 600);
+  return written.out;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(program_test)
+
+BOOST_AUTO_TEST_CASE(buffers_are_reproduced) {
+  expect_reproduced("bug buffer-copy-overruns", "buffers/copy/to/device/bytes");
+  expect_reproduced("bug buffer-map-ignores-offset", "buffers/map/read/device/bytes");
+  expect_reproduced("bug buffer-map-ignores-offset", "buffers/map/adjacent-writes/device");
+  expect_reproduced("bug sub-buffer-ignores-origin", "buffers/sub-buffer/origins");
+}
+
+BOOST_AUTO_TEST_CASE(a_read_that_does_not_block_is_reproduced) {
+  expect_reproduced("bug buffer-read-drops-odd-tail", "buffers/read/non-blocking/device/kibibytes");
+}
+
+BOOST_AUTO_TEST_CASE(tens_of_mebibytes_of_seeded_data_take_a_few_lines) {
+  const std::string program = expect_reproduced("bug buffer-copy-stops-at-16-mib",
+                                                "buffers/copy/to/device/tens-of-mebibytes");
+  BOOST_TEST(program.size() < 20000U);
+}
+
+BOOST_AUTO_TEST_CASE(images_are_reproduced) {
+  const std::string program = expect_reproduced("bug image-fill-wraps-to-eight-bits",
+                                                "images/fill-rounding/2d/CL_RGBA/CL_UNSIGNED_INT8");
+  BOOST_TEST(contains(program, "{CL_RGBA, CL_UNSIGNED_INT8}"));
+  expect_reproduced("ignore clEnqueueCopyImage", "images/copy-within/2d/CL_RGBA/CL_FLOAT");
+  expect_reproduced(R"x(replace "places[i].AXES);" "places[i].AXES) + 3;")x",
+                    "images/kernel-read-extremes/2d/CL_RGBA/CL_UNORM_INT16");
+}
+
+BOOST_AUTO_TEST_CASE(events_are_reproduced) {
+  expect_reproduced("fail clEnqueueMarkerWithWaitList", "events/query/marker/type");
+}
+
+BOOST_AUTO_TEST_CASE(kernels_are_reproduced) {
+  expect_reproduced(R"(replace "b[i];" "b[i]; sum[1021] = 0;")", "kernels/basic");
+  expect_reproduced("replace %-5d %5d", "kernels/printf/flag/minus/integer");
+}
+
+BOOST_AUTO_TEST_CASE(a_built_in_is_held_to_the_interval_that_the_spec_allows) {
+  const std::string program = expect_reproduced(
+      R"x(replace "= exp2(OPERAND(float4, column0))" "= exp2(OPERAND(float4, column0)) * 1.00001f")x",
+      "math/exp2/float");
+  BOOST_TEST(contains(program, "got >= "));
+}
+
+BOOST_AUTO_TEST_CASE(integers_and_conversions_are_reproduced) {
+  expect_reproduced(R"x(replace "mad_sat(a, b, c)" "add_sat(a * b, c)")x", "integer/mad_sat/uint");
+  expect_reproduced(R"x(replace "convert_int8_rte(a)" "convert_int8(round(a))")x",
+                    "conversions/convert_int_rte/float");
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_build_is_reproduced) {
+  expect_reproduced("replace get_global_id no_such_thing[", "kernels/basic");
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_an_exit_and_a_hang_are_reproduced) {
+  expect_reproduced("crash clEnqueueCopyBuffer", "buffers/copy/to/device/bytes");
+  expect_reproduced("exit clEnqueueCopyBuffer", "buffers/copy/to/device/bytes");
+  expect_reproduced("hang clEnqueueCopyBuffer", "buffers/copy/to/device/bytes", "3");
+}
+
+BOOST_AUTO_TEST_CASE(a_device_name_stays_text) {
+  expect_reproduced(
+      "device-text 4139 \"*/ \\x22\\x0a#error \\x5c\\xff\"\nignore clEnqueueCopyBuffer",
+      "buffers/copy/to/device/bytes");
+}
+
+BOOST_AUTO_TEST_CASE(a_case_that_cannot_be_replayed_says_so) {
+  Sandbox sandbox;
+  sandbox.add_faulty("faulty", "bug image-list-lacks-half");
+  const Finished finished = sandbox.run({"repro", "images/required/3d/CL_RGBA/CL_HALF_FLOAT"});
+  BOOST_TEST(finished.status == 3);
+  BOOST_TEST(finished.out == "");
+  BOOST_TEST(contains(finished.err, "cannot be replayed: "), finished.err);
+}
+
+BOOST_AUTO_TEST_CASE(there_is_no_program_without_one_failing_case) {
+  Sandbox sandbox;
+  BOOST_TEST(sandbox.run({"repro", "kernels/basic"}).status == 77);
+  sandbox.add_pocl();
+  const Finished passed = sandbox.run({"repro", "kernels/basic"});
+  BOOST_TEST(passed.status == 2);
+  BOOST_TEST(passed.out == "");
+  BOOST_TEST(contains(passed.err, "vector-add passes on pocl:0"), passed.err);
+  BOOST_TEST(contains(sandbox.run({"repro", "math/sin"}).err, "repro takes one"));
+  BOOST_TEST(contains(sandbox.run({"repro", "math/sine"}).err, "no case matches"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
