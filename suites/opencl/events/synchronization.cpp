@@ -31,6 +31,10 @@ class Backlog {
     }
   }
 
+  void wait() const {
+    for (const Event& event : events_) wait_for(event);
+  }
+
   void expect_complete(std::string_view after) const {
     for (const Event& event : events_) {
       expect_status(fmt::format("an earlier command, after {},", after), event, CL_COMPLETE);
@@ -99,6 +103,21 @@ void finish_waits_for_all(Device& device, Properties properties) {
   backlog.enqueue(gate);
   gate.expect_blocks("clFinish", [&] { queue.finish(); });
   backlog.expect_complete("clFinish");
+}
+
+void finish_waits_for_flushed(Device& device, Properties properties) {
+  const Queue queue = device.make_queue(properties);
+  Backlog backlog(device, queue);
+  Gate gate(device);
+  backlog.enqueue(gate);
+  const bool outlasted = gate.open_during([&] {
+    device.api().clFlush(queue);
+    queue.finish();
+  });
+  // The writes must not outlive their source.
+  if (!outlasted) backlog.wait();
+  expect(outlasted, "clFinish after clFlush returned while a user event held a flushed command");
+  backlog.expect_complete("clFlush and clFinish");
 }
 
 /// Polls, since any blocking call would flush by itself.
@@ -177,6 +196,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"barrier/deprecated", marker_spec, holds_later_commands<Barrier::old>},
     {"barrier/wait-for-events", marker_spec, holds_later_commands<Barrier::old_wait_for_events>},
     {"finish/waits-for-all", flush_spec, finish_waits_for_all},
+    {"finish/after-flush", flush_spec, finish_waits_for_flushed},
     {"flush/starts-work", flush_spec, flush_starts_work},
     {"flush/on-blocking-read", flush_spec, blocking_read_starts_work},
     {"flush/on-release", flush_spec, release_starts_work},

@@ -1,0 +1,332 @@
+// Misuses of the commands that go into a queue. Each spoils one operand of a valid command, and
+// applies to every command that has such an operand.
+#include <limits>
+
+#include "suites/opencl/api/misuse.hpp"
+
+namespace clvet::opencl::host_api {
+namespace {
+
+using std::size_t;
+/// Passed as NULL when empty.
+using Sizes = std::vector<size_t>;
+
+/// What a command reads or writes.
+enum Kind : unsigned {
+  nothing = 1U << 0U,
+  range = 1U << 1U,
+  rectangle = 1U << 2U,
+  image = 1U << 3U,
+  host = 1U << 4U,
+  host_rectangle = 1U << 5U,
+  pattern = 1U << 6U,
+  mapping = 1U << 7U,
+  whole_buffer = 1U << 8U,
+  svm = 1U << 9U,
+};
+constexpr unsigned buffers = range | rectangle;
+constexpr unsigned objects = buffers | image | whole_buffer;
+constexpr unsigned rectangles = rectangle | host_rectangle;
+constexpr unsigned hosts = host | host_rectangle;
+constexpr unsigned anything = ~0U;
+
+struct Side {
+  Kind kind = nothing;
+  cl_mem memory = nullptr;
+  std::span<std::uint8_t> bytes;
+  size_t offset = 0;
+  Sizes origin{0, 0, 0};
+  size_t row = 0;
+  size_t slice = 0;
+};
+
+struct Operands {
+  Stage& stage;
+  Api& api;
+  cl_command_queue queue;
+  Side from;
+  Side to;
+  size_t size = 64;
+  Sizes region{4, 4, 1};
+  size_t pattern_size = 4;
+  cl_map_flags map_flags = CL_MAP_READ;
+  Sizes pitch_room{0};
+  Sizes slice_room{0};
+  cl_uint waits = 0;
+  std::vector<cl_event> list;
+};
+
+void fill_in(Stage& stage, Side& side, Kind kind) {
+  side.kind = kind;
+  if ((kind & (buffers | whole_buffer)) != 0) side.memory = stage.buffer();
+  if (kind == image) side.memory = stage.image();
+  if ((kind & (hosts | pattern)) != 0) side.bytes = stage.host();
+  if (kind == svm) side.bytes = stage.svm();
+  if ((kind & rectangles) != 0) {
+    side.row = 16;
+    side.slice = 128;
+  }
+}
+
+cl_int mapped(Operands& o, const Attempt<void*>& attempt) {
+  if (attempt.status == CL_SUCCESS) o.stage.keep_mapping(o.from.memory, attempt.made);
+  return refusal(attempt);
+}
+
+cl_int unmap(Operands& o) {
+  cl_mem memory = o.from.memory != nullptr ? o.from.memory : o.stage.buffer();
+  auto* start = static_cast<std::uint8_t*>(o.api.clEnqueueMapBuffer(
+      o.queue, memory, CL_TRUE, CL_MAP_READ, 0, o.size, 0, nullptr, nullptr));
+  const cl_int status = o.api.clEnqueueUnmapMemObject.status(
+      o.queue, o.from.memory, shared(start[o.from.offset]), o.waits, in(o.list), nullptr);
+  if (status != CL_SUCCESS) o.stage.keep_mapping(memory, start);
+  return status;
+}
+
+void CL_CALLBACK do_nothing(void* /*arguments*/) {}
+
+struct Enqueue {
+  std::string_view name;
+  Kind from;
+  Kind to;
+  cl_int (*issue)(Operands&);
+  Version since{1, 1};
+};
+
+// clang-format off
+#define CLVET_ENQUEUE(function, from, to, ...) #function, from, to, [](Operands& o) { \
+  return o.api.function.status(o.queue, __VA_ARGS__, o.waits, in(o.list), nullptr); }
+
+constexpr auto commands = std::to_array<Enqueue>({
+    {CLVET_ENQUEUE(clEnqueueReadBuffer, range, host,
+                   o.from.memory, CL_TRUE, o.from.offset, o.size, out(o.to.bytes))},
+    {CLVET_ENQUEUE(clEnqueueWriteBuffer, host, range,
+                   o.to.memory, CL_TRUE, o.to.offset, o.size, in(o.from.bytes))},
+    {CLVET_ENQUEUE(clEnqueueCopyBuffer, range, range,
+                   o.from.memory, o.to.memory, o.from.offset, o.to.offset, o.size)},
+    {CLVET_ENQUEUE(clEnqueueFillBuffer, pattern, range,
+                   o.to.memory, in(o.from.bytes), o.pattern_size, o.to.offset, o.size), {1, 2}},
+    {CLVET_ENQUEUE(clEnqueueReadBufferRect, rectangle, host_rectangle,
+                   o.from.memory, CL_TRUE, in(o.from.origin), in(o.to.origin), in(o.region),
+                   o.from.row, o.from.slice, o.to.row, o.to.slice, out(o.to.bytes))},
+    {CLVET_ENQUEUE(clEnqueueWriteBufferRect, host_rectangle, rectangle,
+                   o.to.memory, CL_TRUE, in(o.to.origin), in(o.from.origin), in(o.region),
+                   o.to.row, o.to.slice, o.from.row, o.from.slice, in(o.from.bytes))},
+    {CLVET_ENQUEUE(clEnqueueCopyBufferRect, rectangle, rectangle,
+                   o.from.memory, o.to.memory, in(o.from.origin), in(o.to.origin), in(o.region),
+                   o.from.row, o.from.slice, o.to.row, o.to.slice)},
+    {CLVET_ENQUEUE(clEnqueueReadImage, image, host,
+                   o.from.memory, CL_TRUE, in(o.from.origin), in(o.region), 0, o.from.slice,
+                   out(o.to.bytes))},
+    {CLVET_ENQUEUE(clEnqueueWriteImage, host, image,
+                   o.to.memory, CL_TRUE, in(o.to.origin), in(o.region), 0, o.to.slice,
+                   in(o.from.bytes))},
+    {CLVET_ENQUEUE(clEnqueueCopyImage, image, image,
+                   o.from.memory, o.to.memory, in(o.from.origin), in(o.to.origin), in(o.region))},
+    {CLVET_ENQUEUE(clEnqueueFillImage, pattern, image,
+                   o.to.memory, in(o.from.bytes), in(o.to.origin), in(o.region)), {1, 2}},
+    {CLVET_ENQUEUE(clEnqueueCopyImageToBuffer, image, range,
+                   o.from.memory, o.to.memory, in(o.from.origin), in(o.region), o.to.offset)},
+    {CLVET_ENQUEUE(clEnqueueCopyBufferToImage, range, image,
+                   o.from.memory, o.to.memory, o.from.offset, in(o.to.origin), in(o.region))},
+    {CLVET_ENQUEUE(clEnqueueMigrateMemObjects, whole_buffer, nothing,
+                   1, in(o.from.memory), 0), {1, 2}},
+    {CLVET_ENQUEUE(clEnqueueNDRangeKernel, nothing, nothing,
+                   o.stage.ready_kernel(), 1, nullptr, in(o.size), nullptr)},
+    {CLVET_ENQUEUE(clEnqueueTask, nothing, nothing, o.stage.ready_kernel())},
+    {CLVET_ENQUEUE(clEnqueueSVMMemcpy, svm, svm,
+                   CL_TRUE, shared(o.to.bytes), shared(o.from.bytes), o.size), {2, 0}},
+    {CLVET_ENQUEUE(clEnqueueSVMMemFill, pattern, svm,
+                   shared(o.to.bytes), in(o.from.bytes), o.pattern_size, o.size), {2, 0}},
+    {"clEnqueueMapBuffer", range, mapping, [](Operands& o) {
+       return mapped(o, o.api.clEnqueueMapBuffer.attempt(o.queue, o.from.memory, CL_TRUE,
+           o.map_flags, o.from.offset, o.size, o.waits, in(o.list), nullptr)); }},
+    {"clEnqueueMapImage", image, mapping, [](Operands& o) {
+       return mapped(o, o.api.clEnqueueMapImage.attempt(o.queue, o.from.memory, CL_TRUE,
+           o.map_flags, in(o.from.origin), in(o.region), out(o.pitch_room), out(o.slice_room),
+           o.waits, in(o.list), nullptr)); }},
+    {"clEnqueueUnmapMemObject", whole_buffer, mapping, unmap},
+    {"clEnqueueNativeKernel", nothing, nothing, [](Operands& o) {
+       const auto abilities = o.stage.device.query<cl_bitfield>(CL_DEVICE_EXECUTION_CAPABILITIES);
+       require((abilities & CL_EXEC_NATIVE_KERNEL) != 0, "CL_EXEC_NATIVE_KERNEL");
+       return o.api.clEnqueueNativeKernel.status(o.queue, do_nothing, in(o.size), sizeof o.size, 0,
+           nullptr, nullptr, o.waits, in(o.list), nullptr); }},
+    {"clEnqueueMarkerWithWaitList", nothing, nothing, [](Operands& o) {
+       return o.api.clEnqueueMarkerWithWaitList.status(o.queue, o.waits, in(o.list), nullptr); },
+     {1, 2}},
+    {"clEnqueueBarrierWithWaitList", nothing, nothing, [](Operands& o) {
+       return o.api.clEnqueueBarrierWithWaitList.status(o.queue, o.waits, in(o.list), nullptr); },
+     {1, 2}},
+});
+#undef CLVET_ENQUEUE
+// clang-format on
+
+void remake(Stage& stage, Side& side, cl_mem_flags flags = 0) {
+  side.memory =
+      side.kind == image ? stage.image(CL_MEM_OBJECT_IMAGE2D, flags) : stage.buffer(flags);
+}
+
+void wait_for(Operands& o, std::vector<cl_event> list) {
+  o.waits = static_cast<cl_uint>(list.size());
+  o.list = std::move(list);
+}
+
+void map_for(Operands& o, cl_map_flags asked, cl_mem_flags allowed) {
+  o.map_flags = asked;
+  remake(o.stage, o.from, allowed);
+}
+
+void go_past_depth(Operands& o, Side& side, cl_mem_object_type type) {
+  side.memory = o.stage.image(type);
+  side.origin[2] = image_side / 2;
+}
+
+/// It is committed on each side of a kind in `here`, if the other side's is in `there`.
+struct Spoiler {
+  std::string_view name;
+  unsigned here;
+  unsigned there;
+  Errors errors;
+  void (*spoil)(Operands&, Side&);
+  Version since{1, 1};
+};
+
+constexpr size_t huge = std::numeric_limits<size_t>::max();
+constexpr cl_int bad_value = CL_INVALID_VALUE;
+
+// clang-format off
+#define CLVET_DO(...) []([[maybe_unused]] Operands& o, [[maybe_unused]] Side& side) { __VA_ARGS__; }
+
+/// Named `source-NAME` and `target-NAME`.
+constexpr auto of_either_side = std::to_array<Spoiler>({
+    {"null", objects, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = nullptr)},
+    {"null", hosts | pattern | svm, anything, bad_value, CLVET_DO(side.bytes = {})},
+    {"foreign", objects & ~whole_buffer, anything, CL_INVALID_CONTEXT,
+     CLVET_DO(remake(o.stage.foreign(), side))},
+    {"foreign", whole_buffer, nothing, CL_INVALID_CONTEXT,
+     CLVET_DO(remake(o.stage.foreign(), side))},
+    {"is-image", buffers, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = o.stage.image())},
+    {"is-buffer", image, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = o.stage.buffer())},
+    {"past-end", range, anything, bad_value, CLVET_DO(side.offset = buffer_size - o.size + 4)},
+    {"past-sub-buffer", range, anything, bad_value,
+     CLVET_DO(side.memory = o.stage.sub_buffer(side.memory), side.offset = buffer_size / 2 - 4)},
+    {"offset-wraps", range, anything, bad_value, CLVET_DO(side.offset = huge - 15)},
+    {"null-origin", rectangles | image, anything, bad_value, CLVET_DO(side.origin.clear())},
+    // The region spans 180 bytes, so its last one is the first past the buffer.
+    {"past-end", rectangle, anything, bad_value, CLVET_DO(side.origin = {13, 4, 6})},
+    {"short-row-pitch", rectangles, anything, bad_value, CLVET_DO(side.row = 2)},
+    {"short-slice-pitch", rectangles, anything, bad_value, CLVET_DO(side.slice = 48)},
+    {"ragged-slice-pitch", rectangles, anything, bad_value, CLVET_DO(side.slice = 72)},
+    {"past-width", image, anything, bad_value, CLVET_DO(side.origin[0] = 5)},
+    {"past-height", image, anything, bad_value, CLVET_DO(side.origin[1] = 5)},
+    {"2d-with-third-coordinate", image, anything, bad_value, CLVET_DO(side.origin[2] = 1)},
+    {"past-depth", image, anything, bad_value,
+     CLVET_DO(go_past_depth(o, side, CL_MEM_OBJECT_IMAGE3D))},
+    {"past-layers", image, anything, bad_value,
+     CLVET_DO(go_past_depth(o, side, CL_MEM_OBJECT_IMAGE2D_ARRAY))},
+    {"2d-with-slice-pitch", image, host, bad_value, CLVET_DO(side.slice = 256)},
+    {"no-host-access", buffers | image, hosts | mapping, CL_INVALID_OPERATION,
+     CLVET_DO(remake(o.stage, side, CL_MEM_HOST_NO_ACCESS)), {1, 2}},
+    {"opposite-host-access", buffers | image, hosts | mapping, CL_INVALID_OPERATION,
+     CLVET_DO(remake(o.stage, side,
+                     &side == &o.from ? CL_MEM_HOST_WRITE_ONLY : CL_MEM_HOST_READ_ONLY)), {1, 2}},
+});
+
+/// Here `here` is the source and `there` the target.
+constexpr auto of_the_command = std::to_array<Spoiler>({
+    // The control: without it, a driver that refuses everything would pass most of the others.
+    {"none", anything, anything, CL_SUCCESS, CLVET_DO()},
+    {"wait-list-null", anything, anything, CL_INVALID_EVENT_WAIT_LIST, CLVET_DO(o.waits = 1)},
+    {"wait-list-uncounted", anything, anything, CL_INVALID_EVENT_WAIT_LIST,
+     CLVET_DO(o.list = {o.stage.user_event()})},
+    {"wait-list-null-event", anything, anything, CL_INVALID_EVENT_WAIT_LIST,
+     CLVET_DO(wait_for(o, {o.stage.user_event(), nullptr}))},
+    {"wait-list-foreign-event", anything, anything, CL_INVALID_CONTEXT,
+     CLVET_DO(wait_for(o, {o.stage.user_event(), o.stage.foreign().user_event()}))},
+    {"null-region", rectangles | image, anything, bad_value, CLVET_DO(o.region.clear())},
+    {"null-region", host | pattern | range, image, bad_value, CLVET_DO(o.region.clear())},
+    {"zero-width", rectangles | image, anything, bad_value, CLVET_DO(o.region[0] = 0), {1, 2}},
+    {"zero-width", host | pattern | range, image, bad_value, CLVET_DO(o.region[0] = 0), {1, 2}},
+    {"zero-height", rectangles, anything, bad_value, CLVET_DO(o.region[1] = 0), {1, 2}},
+    {"zero-depth", rectangles, anything, bad_value, CLVET_DO(o.region[2] = 0), {1, 2}},
+    {"2d-with-depth", image, anything, bad_value, CLVET_DO(o.region[2] = 2)},
+    {"2d-with-depth", host | pattern | range, image, bad_value, CLVET_DO(o.region[2] = 2)},
+    {"overlap-forward", range, range, CL_MEM_COPY_OVERLAP,
+     CLVET_DO(o.to = o.from, o.to.offset = o.size - 1)},
+    {"overlap-backward", range, range, CL_MEM_COPY_OVERLAP,
+     CLVET_DO(o.to = o.from, o.from.offset = o.size - 1)},
+    {"overlap-of-sub-buffers", range, range, CL_MEM_COPY_OVERLAP,
+     CLVET_DO(o.to.memory = o.stage.sub_buffer(side.memory),
+              side.memory = o.stage.sub_buffer(side.memory)), {1, 2}},
+    {"overlap", rectangle, rectangle, CL_MEM_COPY_OVERLAP,
+     CLVET_DO(o.to = o.from, o.to.origin = {3, 3, 1})},
+    {"overlap", image, image, CL_MEM_COPY_OVERLAP, CLVET_DO(o.to = o.from, o.to.origin = {3, 3, 0})},
+    {"overlap", svm, svm, CL_MEM_COPY_OVERLAP, CLVET_DO(o.to.bytes = side.bytes.subspan(32))},
+    {"two-pitches-in-one-buffer", rectangle, rectangle, bad_value,
+     CLVET_DO(o.to = o.from, o.to.origin[2] = 2, o.to.row = 32, o.to.slice = 256)},
+    {"formats-differ", image, image, CL_IMAGE_FORMAT_MISMATCH,
+     CLVET_DO(side.memory = o.stage.image(CL_MEM_OBJECT_IMAGE2D, 0, {CL_RGBA, CL_UNSIGNED_INT8}))},
+    {"pattern-size-zero", pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = 0)},
+    {"pattern-size-12", pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = 12, o.size = 48)},
+    {"pattern-size-256", pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = o.size = 256)},
+    {"ragged-size", pattern, range | svm, bad_value, CLVET_DO(o.size = 62)},
+    {"ragged-offset", pattern, range, bad_value, CLVET_DO(o.to.offset = 2)},
+    {"ragged-offset", pattern, svm, bad_value, CLVET_DO(o.to.bytes = o.to.bytes.subspan(2))},
+    {"zero-size", range, mapping, bad_value, CLVET_DO(o.size = 0), {1, 2}},
+    {"unknown-flag", range | image, mapping, bad_value, CLVET_DO(o.map_flags |= no_such_flag)},
+    {"invalidate-and-read", range | image, mapping, bad_value,
+     CLVET_DO(o.map_flags |= CL_MAP_WRITE_INVALIDATE_REGION), {1, 2}},
+    {"write-to-host-read-only", range | image, mapping, CL_INVALID_OPERATION,
+     CLVET_DO(map_for(o, CL_MAP_WRITE, CL_MEM_HOST_READ_ONLY)), {1, 2}},
+    {"invalidate-host-read-only", range | image, mapping, CL_INVALID_OPERATION,
+     CLVET_DO(map_for(o, CL_MAP_WRITE_INVALIDATE_REGION, CL_MEM_HOST_READ_ONLY)), {1, 2}},
+    {"null-row-pitch", image, mapping, bad_value, CLVET_DO(o.pitch_room.clear())},
+    {"null-slice-pitch", image, mapping, bad_value,
+     CLVET_DO(side.memory = o.stage.image(CL_MEM_OBJECT_IMAGE3D), o.slice_room.clear())},
+    {"not-mapped", whole_buffer, mapping, bad_value, CLVET_DO(side.offset = 512)},
+});
+#undef CLVET_DO
+// clang-format on
+
+StagedCase case_of(const Enqueue& command, const Spoiler& spoiler, std::string_view prefix,
+                   Side Operands::*side) {
+  return {{fmt::format("api/error/{}/{}{}", command.name, prefix, spoiler.name), error_spec,
+           Level::standard, needs_version(std::max(command.since, spoiler.since))},
+          [&command, &spoiler, side](Stage& stage) {
+            Operands operands{stage, stage.api, stage.queue()};
+            fill_in(stage, operands.from, command.from);
+            fill_in(stage, operands.to, command.to);
+            if ((command.from & rectangles) != 0) operands.region[2] = 2;
+            spoiler.spoil(operands, operands.*side);
+            expect_returned(command.name, command.issue(operands), spoiler.errors.wanted,
+                            spoiler.errors.other);
+          }};
+}
+
+void declare(Registry& registry) {
+  const auto fits = [](const Spoiler& spoiler, Kind here, Kind there) {
+    return (spoiler.here & here) != 0 && (spoiler.there & there) != 0;
+  };
+  std::vector<StagedCase> cases;
+  for (const Enqueue& command : commands) {
+    for (const Spoiler& spoiler : of_the_command) {
+      if (fits(spoiler, command.from, command.to)) {
+        cases.push_back(case_of(command, spoiler, "", &Operands::from));
+      }
+    }
+    for (const Spoiler& spoiler : of_either_side) {
+      if (fits(spoiler, command.from, command.to)) {
+        cases.push_back(case_of(command, spoiler, "source-", &Operands::from));
+      }
+      if (fits(spoiler, command.to, command.from)) {
+        cases.push_back(case_of(command, spoiler, "target-", &Operands::to));
+      }
+    }
+  }
+  registry.add(staged_batch(std::move(cases)));
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::host_api

@@ -1,0 +1,278 @@
+// Misuses of the calls on platforms, devices, contexts, queues and events, and calls to optional
+// features that the device lacks.
+#include "suites/opencl/api/misuse.hpp"
+
+namespace clvet::opencl::host_api {
+namespace {
+
+using ContextProperties = std::vector<cl_context_properties>;
+using Partition = std::vector<cl_device_partition_property>;
+using Events = std::vector<cl_event>;
+
+constexpr cl_int bad_value = CL_INVALID_VALUE;
+
+cl_int list_devices(Stage& s, cl_device_type type, cl_uint room, std::size_t given, bool counted) {
+  std::vector<cl_device_id> devices(given);
+  std::vector<cl_uint> count(counted ? 1 : 0);
+  return s.api.clGetDeviceIDs.status(s.device.platform(), type, room, out(devices), out(count));
+}
+
+cl_int partition(Stage& s, const Partition& scheme, cl_uint room = 4096) {
+  if (!scheme.empty() && scheme[0] != no_such_name) {
+    require(has_partition(s.device, scheme[0]), "that way to partition a device");
+  }
+  std::vector<cl_device_id> parts(4096);
+  return s.api.clCreateSubDevices.status(s.id, in(scheme), room, out(parts), nullptr);
+}
+
+cl_device_partition_property units(Stage& s) {
+  return s.device.query<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
+}
+
+cl_int partition_into_too_many(Stage& s) {
+  Partition scheme(s.device.query<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) + 2, 1);
+  scheme[0] = CL_DEVICE_PARTITION_BY_COUNTS;
+  scheme.insert(scheme.end(), {CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
+  return partition(s, scheme);
+}
+
+cl_int partition_by_unlisted_scheme(Stage& s) {
+  require(!has_partition(s.device, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN) &&
+              s.device.query<cl_bitfield>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN) == 0,
+          "a device without affinity domains");
+  const Partition scheme{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA, 0};
+  cl_uint count = 0;
+  return s.api.clCreateSubDevices.status(s.id, in(scheme), 0, nullptr, out(count));
+}
+
+/// The platform, and then these.
+ContextProperties with_platform(Stage& s, const ContextProperties& more = {}) {
+  ContextProperties properties = platform_properties(s.device);
+  properties.insert(properties.end() - 1, more.begin(), more.end());
+  return properties;
+}
+
+ContextProperties platform_twice(Stage& s) {
+  return with_platform(s, {CL_CONTEXT_PLATFORM, platform_properties(s.device)[1]});
+}
+
+cl_int make_context(Stage& s, const ContextProperties& properties,
+                    const std::vector<cl_device_id>& devices, std::span<std::uint8_t> data = {}) {
+  const auto count = static_cast<cl_uint>(devices.size());
+  return refusal(
+      s.api.clCreateContext.attempt(in(properties), count, in(devices), nullptr, shared(data)));
+}
+
+cl_int make_context_of(Stage& s, const ContextProperties& properties,
+                       cl_device_type type = CL_DEVICE_TYPE_ALL,
+                       std::span<std::uint8_t> data = {}) {
+  return refusal(
+      s.api.clCreateContextFromType.attempt(in(properties), type, nullptr, shared(data)));
+}
+
+cl_int make_queue(Stage& s, const std::vector<cl_queue_properties>& properties) {
+  return refusal(
+      s.api.clCreateCommandQueueWithProperties.attempt(s.context(), s.id, in(properties)));
+}
+
+cl_bitfield unsupported_order(Stage& s) {
+  const auto offered = s.device.query<cl_bitfield>(CL_DEVICE_QUEUE_PROPERTIES);
+  require((offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
+          "a device without out-of-order queues");
+  return CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
+cl_int wait(Stage& s, cl_uint count, const Events& events) {
+  return s.api.clWaitForEvents.status(count, in(events));
+}
+
+cl_int set_status(Stage& s, cl_int status) {
+  cl_event event = s.user_event(CL_SUBMITTED);
+  const cl_int result = s.api.clSetUserEventStatus.status(event, status);
+  // Nothing may be released while a user event is unset.
+  if (result != CL_SUCCESS) s.api.clSetUserEventStatus(event, CL_COMPLETE);
+  return result;
+}
+
+void CL_CALLBACK on_event(cl_event /*event*/, cl_int /*status*/, void* /*data*/) {}
+
+void require_timer(Stage& s) { require(has_host_timer(s.device), "a host timer"); }
+
+/// OpenCL 3.0 says what the calls of an absent feature return.
+Stage& without(Stage& s, Capability feature) {
+  s.device.require_version({3, 0});
+  require(!feature(s.device), "a device without that optional feature");
+  return s;
+}
+
+Api& api_without(Stage& s, Capability feature) { return without(s, feature).api; }
+
+cl_int free_absent_svm(Stage& s) {
+  void* pointer = s.host().data();
+  return api_without(s, has_svm)
+      .clEnqueueSVMFree.status(s.queue(), 1, in(pointer), nullptr, nullptr, 0, nullptr, nullptr);
+}
+
+cl_int make_absent_image_on_buffer(Stage& s) {
+  without(s, has_images_from_buffers);
+  cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 64, 4};
+  shape.buffer = s.buffer();
+  return refusal(s.api.clCreateImage.attempt(s.context(), 0, in(rgba8), in(shape), nullptr));
+}
+
+cl_int read_timers(Stage& s, std::size_t device_stamps, std::size_t host_stamps) {
+  std::vector<cl_ulong> device_time(device_stamps);
+  std::vector<cl_ulong> host_time(host_stamps);
+  return s.api.clGetDeviceAndHostTimer.status(s.id, out(device_time), out(host_time));
+}
+
+constexpr cl_bitfield on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+constexpr Errors bad_queue_properties{bad_value, CL_INVALID_QUEUE_PROPERTIES};
+constexpr cl_int absent = CL_INVALID_OPERATION;
+
+// clang-format off
+constexpr auto misuses = std::to_array<Misuse>({
+    {"clGetDeviceIDs/no-type", CL_INVALID_DEVICE_TYPE, CLVET_TRY(list_devices(s, 0, 0, 0, true))},
+    {"clGetDeviceIDs/no-room", bad_value,
+     CLVET_TRY(list_devices(s, CL_DEVICE_TYPE_ALL, 0, 256, true))},
+    {"clGetDeviceIDs/no-output", bad_value,
+     CLVET_TRY(list_devices(s, CL_DEVICE_TYPE_ALL, 1, 0, false))},
+    {"clGetHostTimer/null", bad_value,
+     CLVET_TRY(require_timer(s), s.api.clGetHostTimer.status(s.id, nullptr))},
+    {"clGetDeviceAndHostTimer/null-device-time", bad_value,
+     CLVET_TRY(require_timer(s), read_timers(s, 0, 1))},
+    {"clGetDeviceAndHostTimer/null-host-time", bad_value,
+     CLVET_TRY(require_timer(s), read_timers(s, 1, 0))},
+
+    {"clCreateSubDevices/null-scheme", bad_value, CLVET_TRY(partition(s, {})), {1, 2}},
+    {"clCreateSubDevices/unknown-scheme", bad_value,
+     CLVET_TRY(partition(s, {no_such_name, 1, 0})), {1, 2}},
+    {"clCreateSubDevices/unlisted-scheme", bad_value, partition_by_unlisted_scheme, {1, 2}},
+    {"clCreateSubDevices/too-little-room", bad_value,
+     CLVET_TRY(partition(s, {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0}, 1)), {1, 2}},
+    {"clCreateSubDevices/too-many-units", CL_INVALID_DEVICE_PARTITION_COUNT,
+     CLVET_TRY(partition(s, {CL_DEVICE_PARTITION_BY_COUNTS, units(s), 1, 0, 0})), {1, 2}},
+    {"clCreateSubDevices/negative-units", CL_INVALID_DEVICE_PARTITION_COUNT,
+     CLVET_TRY(partition(s, {CL_DEVICE_PARTITION_BY_COUNTS, 2, -1, 0, 0})), {1, 2}},
+    {"clCreateSubDevices/too-many-parts", CL_INVALID_DEVICE_PARTITION_COUNT,
+     partition_into_too_many, {1, 2}},
+
+    {"clCreateContext/no-devices", bad_value,
+     CLVET_TRY(refusal(s.api.clCreateContext.attempt(in(with_platform(s)), 0, in(s.id),
+                                                     nullptr, nullptr)))},
+    {"clCreateContext/null-devices", bad_value,
+     CLVET_TRY(refusal(s.api.clCreateContext.attempt(in(with_platform(s)), 1, nullptr,
+                                                     nullptr, nullptr)))},
+    {"clCreateContext/null-device", CL_INVALID_DEVICE,
+     CLVET_TRY(make_context(s, with_platform(s), {s.id, nullptr}))},
+    {"clCreateContext/data-without-callback", bad_value,
+     CLVET_TRY(make_context(s, with_platform(s), {s.id}, s.host()))},
+    {"clCreateContext/unknown-property", CL_INVALID_PROPERTY,
+     CLVET_TRY(make_context(s, with_platform(s, {no_such_name, 1}), {s.id})), {1, 1}},
+    {"clCreateContext/repeated-property", CL_INVALID_PROPERTY,
+     CLVET_TRY(make_context(s, platform_twice(s), {s.id})), {1, 1}},
+    {"clCreateContextFromType/no-type", CL_INVALID_DEVICE_TYPE,
+     CLVET_TRY(make_context_of(s, with_platform(s), 0))},
+    {"clCreateContextFromType/data-without-callback", bad_value,
+     CLVET_TRY(make_context_of(s, with_platform(s), CL_DEVICE_TYPE_ALL, s.host()))},
+    {"clCreateContextFromType/unknown-property", CL_INVALID_PROPERTY,
+     CLVET_TRY(make_context_of(s, with_platform(s, {no_such_name, 1}))), {1, 1}},
+    {"clCreateContextFromType/repeated-property", CL_INVALID_PROPERTY,
+     CLVET_TRY(make_context_of(s, platform_twice(s))), {1, 1}},
+    {"clSetContextDestructorCallback/null", bad_value,
+     CLVET_TRY(s.api.clSetContextDestructorCallback.status(s.context(), nullptr, nullptr)), {3, 0}},
+
+    {"clCreateCommandQueue/null-device", CL_INVALID_DEVICE,
+     CLVET_TRY(refusal(s.api.clCreateCommandQueue.attempt(s.context(), nullptr, 0)))},
+    {"clCreateCommandQueue/unknown-flag", bad_value,
+     CLVET_TRY(refusal(s.api.clCreateCommandQueue.attempt(s.context(), s.id, no_such_flag)))},
+    {"clCreateCommandQueue/unsupported-flag", CL_INVALID_QUEUE_PROPERTIES,
+     CLVET_TRY(refusal(s.api.clCreateCommandQueue.attempt(s.context(), s.id, unsupported_order(s))))},
+    {"clCreateCommandQueueWithProperties/null-device", CL_INVALID_DEVICE,
+     CLVET_TRY(refusal(s.api.clCreateCommandQueueWithProperties.attempt(s.context(), nullptr,
+                                                                        nullptr))), {2, 0}},
+    {"clCreateCommandQueueWithProperties/unknown-property", bad_value,
+     CLVET_TRY(make_queue(s, {no_such_name, 1, 0})), {2, 0}},
+    {"clCreateCommandQueueWithProperties/unknown-flag", bad_value,
+     CLVET_TRY(make_queue(s, {CL_QUEUE_PROPERTIES, no_such_flag, 0})), {2, 0}},
+    {"clCreateCommandQueueWithProperties/unsupported-flag", CL_INVALID_QUEUE_PROPERTIES,
+     CLVET_TRY(make_queue(s, {CL_QUEUE_PROPERTIES, unsupported_order(s), 0})), {2, 0}},
+    {"clCreateCommandQueueWithProperties/in-order-on-device", bad_queue_properties,
+     CLVET_TRY(make_queue(s, {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE, 0})), {2, 0}},
+    {"clCreateCommandQueueWithProperties/default-on-host", bad_queue_properties,
+     CLVET_TRY(make_queue(s, {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE_DEFAULT, 0})), {2, 0}},
+    {"clGetCommandQueueInfo/size-of-host-queue", CL_INVALID_COMMAND_QUEUE,
+     CLVET_TRY(s.api.clGetCommandQueueInfo.status(s.queue(), CL_QUEUE_SIZE, 64, out(s.host()),
+                                                  nullptr)), {2, 1}},
+
+    {"clSetUserEventStatus/of-command", CL_INVALID_EVENT,
+     CLVET_TRY(s.api.clSetUserEventStatus.status(s.command_event(), CL_COMPLETE))},
+    {"clSetUserEventStatus/running", bad_value, CLVET_TRY(set_status(s, CL_RUNNING))},
+    {"clSetUserEventStatus/twice", CL_INVALID_OPERATION,
+     CLVET_TRY(s.api.clSetUserEventStatus.status(s.user_event(), CL_COMPLETE))},
+    {"clWaitForEvents/null-event", CL_INVALID_EVENT,
+     CLVET_TRY(wait(s, 2, {s.user_event(), nullptr}))},
+    {"clWaitForEvents/two-contexts", CL_INVALID_CONTEXT,
+     CLVET_TRY(wait(s, 2, {s.user_event(), s.foreign().user_event()}))},
+    {"clSetEventCallback/null", bad_value,
+     CLVET_TRY(s.api.clSetEventCallback.status(s.command_event(), CL_COMPLETE, nullptr, nullptr))},
+    {"clSetEventCallback/queued", bad_value,
+     CLVET_TRY(s.api.clSetEventCallback.status(s.command_event(), CL_QUEUED, on_event, nullptr))},
+    {"clEnqueueMarker/null-event", bad_value,
+     CLVET_TRY(s.api.clEnqueueMarker.status(s.queue(), nullptr))},
+
+    {"clGetHostTimer/unsupported", absent, [](Stage& s) {
+       cl_ulong time = 0;
+       return api_without(s, has_host_timer).clGetHostTimer.status(s.id, out(time)); }},
+    {"clGetDeviceAndHostTimer/unsupported", absent,
+     CLVET_TRY(read_timers(without(s, has_host_timer), 1, 1))},
+    {"clCreateCommandQueueWithProperties/unsupported-on-device", CL_INVALID_QUEUE_PROPERTIES,
+     CLVET_TRY(make_queue(without(s, has_device_queues), {CL_QUEUE_PROPERTIES, on_device, 0}))},
+    {"clSetDefaultDeviceCommandQueue/unsupported", absent,
+     CLVET_TRY(api_without(s, has_device_queues).clSetDefaultDeviceCommandQueue.status(
+         s.context(), s.id, s.queue()))},
+    {"clCreatePipe/unsupported", absent,
+     CLVET_TRY(refusal(api_without(s, has_pipes).clCreatePipe.attempt(s.context(), 0, 4, 4,
+                                                                      nullptr)))},
+    {"clCreateImage/unsupported-2d-on-buffer", absent, make_absent_image_on_buffer},
+    {"clCreateSampler/unsupported", absent,
+     CLVET_TRY(refusal(api_without(s, has_images).clCreateSampler.attempt(
+         s.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST)))},
+    {"clCreateProgramWithIL/unsupported", absent,
+     CLVET_TRY(refusal(api_without(s, has_il).clCreateProgramWithIL.attempt(
+         s.context(), in(s.host()), buffer_size)))},
+    {"clSetProgramSpecializationConstant/unsupported", absent,
+     CLVET_TRY(api_without(s, has_il).clSetProgramSpecializationConstant.status(
+         s.unbuilt(), 0, 4, in(s.host())))},
+    {"clGetKernelSubGroupInfo/unsupported", absent,
+     CLVET_TRY(api_without(s, has_sub_groups).clGetKernelSubGroupInfo.status(
+         s.kernel(), s.id, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, nullptr, 64, out(s.host()), nullptr))},
+    {"clEnqueueSVMFree/unsupported", absent, free_absent_svm},
+    {"clEnqueueSVMMemcpy/unsupported", absent,
+     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMMemcpy.status(
+         s.queue(), CL_TRUE, out(s.host()), in(s.host()), 64, 0, nullptr, nullptr))},
+    {"clEnqueueSVMMemFill/unsupported", absent,
+     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMMemFill.status(
+         s.queue(), shared(s.host()), in(s.host()), 4, 64, 0, nullptr, nullptr))},
+    {"clEnqueueSVMMap/unsupported", absent,
+     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMMap.status(
+         s.queue(), CL_TRUE, CL_MAP_READ, shared(s.host()), 64, 0, nullptr, nullptr))},
+    {"clEnqueueSVMUnmap/unsupported", absent,
+     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMUnmap.status(
+         s.queue(), shared(s.host()), 0, nullptr, nullptr))},
+    {"clSetKernelArgSVMPointer/unsupported", absent,
+     CLVET_TRY(api_without(s, has_svm).clSetKernelArgSVMPointer.status(
+         s.kernel(), 0, shared(s.host())))},
+    {"clSetKernelExecInfo/unsupported", absent,
+     CLVET_TRY(api_without(s, has_svm).clSetKernelExecInfo.status(
+         s.kernel(), CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool),
+         in(cl_bool{CL_TRUE})))},
+});
+// clang-format on
+
+void declare(Registry& registry) { add_misuses(registry, misuses); }
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::host_api

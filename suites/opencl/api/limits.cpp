@@ -1,0 +1,186 @@
+// The least that a device may offer, and the zeros that stand for what it lacks.
+#include <algorithm>
+#include <bit>
+
+#include "suites/opencl/api/capabilities.hpp"
+#include "suites/opencl/api/queries.hpp"
+
+namespace clvet::opencl::host_api {
+namespace {
+
+constexpr std::string_view spec = R"(OpenCL API, "Querying Devices" and "OpenCL Embedded Profile")";
+
+constexpr cl_ulong kib = 1024;
+constexpr cl_ulong mib = 1024 * kib;
+
+struct Least {
+  constexpr Least(cl_ulong everywhere) : Least(everywhere, everywhere) {}
+  constexpr Least(cl_ulong in_full, cl_ulong in_embedded) : Least(in_full, in_embedded, in_full) {}
+  constexpr Least(cl_ulong in_full, cl_ulong in_embedded, cl_ulong before_2)
+      : full(in_full), embedded(in_embedded), full_before_2(before_2) {}
+  cl_ulong full;
+  cl_ulong embedded;
+  cl_ulong full_before_2;
+};
+
+enum class Sense : std::uint8_t { number, power_of_two, bits };
+
+struct Limit {
+  std::string_view name;
+  cl_device_info id;
+  Shape shape;
+  Least least;
+  /// Without it, the answer must be 0.
+  Capability given = nullptr;
+  Version since{1, 1};
+  Sense sense = Sense::number;
+};
+
+/// The embedded profile of OpenCL 1.x need not have them.
+bool has_3d_images(const Device& device) {
+  return has_images(device) &&
+         (!device.is_embedded() || device.query<std::size_t>(CL_DEVICE_IMAGE3D_MAX_DEPTH) != 0);
+}
+
+using namespace shapes;
+constexpr cl_ulong nearest = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+constexpr cl_ulong ieee = nearest | CL_FP_FMA | CL_FP_DENORM;
+constexpr cl_ulong directed = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+constexpr cl_ulong relaxed = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+constexpr Sense bits = Sense::bits;
+
+// clang-format off
+constexpr auto limits = std::to_array<Limit>({
+    {CLVET_QUERY(CL_DEVICE_MAX_COMPUTE_UNITS), u32, 1},
+    {CLVET_QUERY(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS), u32, 3},
+    {CLVET_QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE), word, 1},
+    {CLVET_QUERY(CL_DEVICE_MAX_PARAMETER_SIZE), word, {1024, 256}},
+    {CLVET_QUERY(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE), u64, {64 * kib, kib}},
+    {CLVET_QUERY(CL_DEVICE_MAX_CONSTANT_ARGS), u32, {8, 4}},
+    {CLVET_QUERY(CL_DEVICE_LOCAL_MEM_SIZE), u64, {32 * kib, kib}},
+    {CLVET_QUERY(CL_DEVICE_MEM_BASE_ADDR_ALIGN), u32, {1024, 512}},
+    {CLVET_QUERY(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE), u32, {128, 64}},
+    {CLVET_QUERY(CL_DEVICE_PRINTF_BUFFER_SIZE), word, {mib, kib}, nullptr, {1, 2}},
+    {CLVET_QUERY(CL_DEVICE_COMPILER_AVAILABLE), u32, {1, 0}},
+    {CLVET_QUERY(CL_DEVICE_LINKER_AVAILABLE), u32, {1, 0}, nullptr, {1, 2}},
+    {CLVET_QUERY(CL_DEVICE_SINGLE_FP_CONFIG), u64, {nearest, 0}, nullptr, {1, 1}, bits},
+    {CLVET_QUERY(CL_DEVICE_DOUBLE_FP_CONFIG), u64, {ieee, ieee, ieee | directed}, has_doubles,
+     {1, 2}, bits},
+    {CLVET_QUERY(CL_DEVICE_EXECUTION_CAPABILITIES), u64, CL_EXEC_KERNEL, nullptr, {1, 1}, bits},
+    {CLVET_QUERY(CL_DEVICE_QUEUE_PROPERTIES), u64, CL_QUEUE_PROFILING_ENABLE, nullptr, {1, 1}, bits},
+    {CLVET_QUERY(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES), u64, relaxed, nullptr, {3, 0}, bits},
+    {CLVET_QUERY(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES), u64, relaxed | CL_DEVICE_ATOMIC_ORDER_ACQ_REL,
+     nullptr, {3, 0}, bits},
+
+    {CLVET_QUERY(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE), u32, 1, has_doubles},
+    {CLVET_QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), u32, 1, has_doubles},
+    {CLVET_QUERY(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF), u32, 1, has_halves},
+    {CLVET_QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF), u32, 1, has_halves},
+
+    {CLVET_QUERY(CL_DEVICE_MAX_READ_IMAGE_ARGS), u32, {128, 8}, has_images},
+    {CLVET_QUERY(CL_DEVICE_MAX_WRITE_IMAGE_ARGS), u32, {64, 8, 8}, has_images, {1, 2}},
+    {CLVET_QUERY(CL_DEVICE_MAX_SAMPLERS), u32, {16, 8}, has_images},
+    {CLVET_QUERY(CL_DEVICE_IMAGE2D_MAX_WIDTH), word, {16384, 2048, 8192}, has_images},
+    {CLVET_QUERY(CL_DEVICE_IMAGE2D_MAX_HEIGHT), word, {16384, 2048, 8192}, has_images},
+    {CLVET_QUERY(CL_DEVICE_IMAGE3D_MAX_WIDTH), word, 2048, has_3d_images},
+    {CLVET_QUERY(CL_DEVICE_IMAGE3D_MAX_HEIGHT), word, 2048, has_3d_images},
+    {CLVET_QUERY(CL_DEVICE_IMAGE3D_MAX_DEPTH), word, 2048, has_3d_images},
+    {CLVET_QUERY(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), word, {65536, 2048}, has_images, {1, 2}},
+    {CLVET_QUERY(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE), word, {2048, 256}, has_images, {1, 2}},
+    {CLVET_QUERY(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS), u32, {64, 8}, has_read_write_images, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_IMAGE_PITCH_ALIGNMENT), u32, 1, has_images_from_buffers, {2, 0},
+     Sense::power_of_two},
+    {CLVET_QUERY(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT), u32, 1, has_images_from_buffers, {2, 0},
+     Sense::power_of_two},
+
+    {CLVET_QUERY(CL_DEVICE_MAX_PIPE_ARGS), u32, 16, has_pipes, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS), u32, 1, has_pipes, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_PIPE_MAX_PACKET_SIZE), u32, 1024, has_pipes, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), word, 64 * kib, has_global_variables, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE), word, 0, has_global_variables,
+     {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_SVM_CAPABILITIES), u64, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, has_svm, {2, 0},
+     bits},
+    {CLVET_QUERY(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES), u64,
+     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE, has_device_queues, {2, 0},
+     bits},
+    {CLVET_QUERY(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE), u32, 16 * kib, has_device_queues, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE), u32, {256 * kib, 64 * kib}, has_device_queues,
+     {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_MAX_ON_DEVICE_QUEUES), u32, 1, has_device_queues, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_MAX_ON_DEVICE_EVENTS), u32, 1024, has_device_queues, {2, 0}},
+    {CLVET_QUERY(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS), u32, 0, has_sub_groups, {2, 1}},
+});
+// clang-format on
+
+/// Gives a reproducer the range of right answers.
+template <typename T>
+void expect_at_least(std::string_view name, const T& value, cl_ulong least) {
+  if (value >= least) return;
+  const AllowedRange right{static_cast<double>(least), 0x1p64};
+  throw WrongValue(fmt::format("{} is {}, and must be at least {}", name, value, least),
+                   bytes_at(&value), 0, {sizeof value, number_of<T>, {}, {right}});
+}
+
+template <typename T>
+void expect_within(const Device& device, const Limit& limit) {
+  const bool given = limit.given == nullptr || limit.given(device);
+  const cl_ulong least = device.is_embedded()               ? limit.least.embedded
+                         : device.version() < Version{2, 0} ? limit.least.full_before_2
+                                                            : limit.least.full;
+  const T value = device.query<T>(limit.id);
+  if (!given) {
+    expect_equal(fmt::format("on a device without the capability, {}", limit.name), value, 0);
+  } else if (limit.sense == Sense::bits) {
+    expect((value & least) == least, "{} is {:#x}, and lacks the required bits {:#x}", limit.name,
+           value, least & ~cl_ulong{value});
+  } else {
+    expect_at_least(limit.name, value, least);
+    expect(limit.sense != Sense::power_of_two || std::has_single_bit(value),
+           "{} is {}, which is no power of two", limit.name, value);
+  }
+}
+
+void allows_large_allocations(Device& device) {
+  const auto memory = device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+  const bool old = device.version() < Version{2, 0};
+  const cl_ulong floor = device.is_embedded() ? mib : old ? 128 * mib : 32 * mib;
+  const auto most = device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  expect_at_least("CL_DEVICE_MAX_MEM_ALLOC_SIZE", most,
+                  std::max(std::min(1024 * mib, memory / 4), floor));
+  expect(most <= memory, "CL_DEVICE_MAX_MEM_ALLOC_SIZE is {}, and all global memory is {}", most,
+         memory);
+}
+
+void limits_each_dimension(Device& device) {
+  const auto sizes = device.query_list<std::size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  expect_equal("the number of CL_DEVICE_MAX_WORK_ITEM_SIZES", sizes.size(),
+               device.query<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+  for (const std::size_t& size : sizes) expect_at_least("a work-item size", size, 1);
+}
+
+void add(Registry& registry, std::string_view name, Version since,
+         std::function<void(Device&)> check) {
+  registry.add({fmt::format("api/limit/{}", name), spec, Level::standard,
+                [since](Device& device) {
+                  device.require_version(since);
+                  require(!is_custom(device), "a device that is not custom");
+                }},
+               std::move(check));
+}
+
+void declare(Registry& registry) {
+  for (const Limit& limit : limits) {
+    add(registry, limit.name, limit.since, [&limit](Device& device) {
+      limit.shape.size == sizeof(cl_uint) ? expect_within<cl_uint>(device, limit)
+                                          : expect_within<cl_ulong>(device, limit);
+    });
+  }
+  add(registry, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", {1, 1}, allows_large_allocations);
+  add(registry, "CL_DEVICE_MAX_WORK_ITEM_SIZES", {1, 1}, limits_each_dimension);
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::host_api
