@@ -1,0 +1,35 @@
+// Many collective functions in one kernel, collective.cl.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "suites/opencl/subgroups/collective.hpp"
+#include "suites/opencl/suite.hpp"
+
+namespace clvet::opencl::subgroups {
+
+struct Call {
+  Collective function;
+  /// In terms of a Lane's `x` and `n`.
+  std::string expression;
+  /// The most dimensions that a work-group may have for it.
+  std::size_t dimensions = 3;
+};
+
+/// A case that passes when each of its calls gives the right answers.
+struct Subject {
+  Case declared;
+  /// They share a scalar type.
+  std::vector<Call> calls;
+  /// Those that only the full level makes.
+  std::vector<Call> further_calls;
+};
+
+enum class Teams { sub_groups, work_groups };
+
+/// Adds the subjects in batches of a size that compilers can bear.
+void add_collectives(Registry& registry, Teams teams, Flow flow, std::vector<Subject> subjects);
+
+}  // namespace clvet::opencl::subgroups
