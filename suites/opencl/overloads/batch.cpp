@@ -10,6 +10,7 @@
 #include "suites/opencl/output.hpp"
 #include "suites/opencl/overloads/direct.cl.hpp"
 #include "suites/opencl/overloads/inputs.hpp"
+#include "suites/opencl/overloads/kernel_size.hpp"
 #include "suites/opencl/overloads/rows.hpp"
 #include "suites/opencl/overloads/scorecard.hpp"
 #include "suites/opencl/overloads/sweep.hpp"
@@ -143,12 +144,6 @@ void BuiltBatch::launch(Device& device, const Arm& arm, std::span<const Row> row
                         static_cast<cl_uint>(output_row_bytes));
   device.queue().launch(kernel_, {.global = {rows.size()}, .local = {group_}});
   card.score(rows, outputs.poison(), outputs.collect());
-}
-
-/// Mesa's llvmpipe compiles in a time that grows far faster than a kernel's loads and stores: two
-/// seconds for one case, and minutes for seven.
-bool needs_small_kernels(const Device& device) {
-  return device.query_text(CL_DEVICE_NAME).find("llvmpipe") != std::string::npos;
 }
 
 }  // namespace

@@ -1,0 +1,260 @@
+// The operators that the integer and math suites leave: those of floating types that are not
+// plain arithmetic, and what a vector comparison's result is worth to the operation after it.
+#include <cmath>
+
+#include "suites/opencl/compiler/claims.hpp"
+#include "suites/opencl/overloads/batch.hpp"
+#include "suites/opencl/overloads/inputs.hpp"
+
+namespace clvet::opencl::compiler {
+namespace {
+
+using namespace overloads;
+using reference::Dyadic;
+using Forms = std::vector<Form>;
+using Source = decltype(Form::inputs);
+
+constexpr std::string_view spec = R"(OpenCL C, "Operators")";
+
+/// Of a floating type, so exact.
+double number(const ScalarType& type, std::uint64_t bits) {
+  const Dyadic value = value_of(type, bits);
+  if (value.kind == Dyadic::Kind::nan) return NAN;
+  const double size = value.kind == Dyadic::Kind::infinite
+                          ? HUGE_VAL
+                          : std::ldexp(static_cast<double>(value.significand), value.exponent);
+  return value.negative ? -size : size;
+}
+
+std::uint64_t all_ones(const ScalarType& type) { return UINT64_MAX >> (64 - bits_in(type)); }
+
+/// The edges that the device must tell apart.
+Bits edges_of(const ScalarType& type, const Device& device) {
+  const std::uint64_t top = std::uint64_t{1} << (bits_in(type) - 1);
+  if (type.is_integer()) return {0, 1, 2, top - 1, top, top + 1, all_ones(type)};
+  const auto format = as_floating(type);
+  const auto abilities =
+      device.query<cl_device_fp_config>(type.size == 2   ? CL_DEVICE_HALF_FP_CONFIG
+                                        : type.size == 4 ? CL_DEVICE_SINGLE_FP_CONFIG
+                                                         : CL_DEVICE_DOUBLE_FP_CONFIG);
+  Bits sizes{0, format.least_normal(), bits_of(type, 1), format.infinity() - 1};
+  if ((abilities & CL_FP_DENORM) != 0) sizes.push_back(1);
+  if ((abilities & CL_FP_INF_NAN) != 0) {
+    sizes.insert(sizes.end(), {format.infinity(), format.quiet_nan()});
+  }
+  Bits edges = sizes;
+  for (const std::uint64_t size : sizes) edges.push_back(size | top);
+  return edges;
+}
+
+/// Every pair of edges; then pairs that are equal, one apart and unrelated. The third operand is
+/// a condition: zero, or seeded.
+Source pairs(const ScalarType& type, const Device& device) {
+  return [&type, edges = edges_of(type, device)](Random& random, std::size_t seeded) {
+    Inputs inputs;
+    for (const std::uint64_t a : edges) {
+      for (const std::uint64_t b : edges) inputs.push_back({a, b});
+    }
+    for (std::size_t i = 0; i < seeded / 8; ++i) {
+      const Bits two = type.seeded(random, 2);
+      inputs.insert(inputs.end(), {{two[0], two[0]}, {two[0], two[0] ^ 1U}, {two[0], two[1]}});
+    }
+    for (Input& input : inputs) {
+      if (random.below(4) != 0) input[2] = seeded_integer(random, bits_in(type));
+    }
+    mix(inputs, random);
+    return inputs;
+  };
+}
+
+/// Between vectors, with a scalar on either side, and between scalars.
+struct Shape {
+  bool first_is_scalar;
+  bool second_is_scalar;
+  std::span<const std::size_t> widths;
+};
+constexpr std::array<Shape, 4> shapes{{{false, false, vectors_only},
+                                       {false, true, vectors_only},
+                                       {true, false, vectors_only},
+                                       {false, false, scalar_only}}};
+
+struct Test {
+  std::string_view name;
+  std::string_view expression;
+  bool (*holds)(double, double);
+};
+
+constexpr Test tests[] = {
+    {"less", "a < b", [](double a, double b) { return a < b; }},
+    {"less-equal", "a <= b", [](double a, double b) { return a <= b; }},
+    {"greater", "a > b", [](double a, double b) { return a > b; }},
+    {"greater-equal", "a >= b", [](double a, double b) { return a >= b; }},
+    {"equal", "a == b", [](double a, double b) { return a == b; }},
+    {"not-equal", "a != b", [](double a, double b) { return a != b; }},
+    {"logical-and", "a && b", [](double a, double b) { return a != 0 && b != 0; }},
+    {"logical-or", "a || b", [](double a, double b) { return a != 0 || b != 0; }},
+    {"logical-not", "!a", [](double a, double /*b*/) { return a == 0; }},
+};
+
+Forms test_forms(const Test& test, const ScalarType& type, const Device& device) {
+  const bool unary = test.expression.find('b') == std::string_view::npos;
+  Forms forms;
+  for (const Shape& shape : shapes) {
+    if (unary && (shape.first_is_scalar || shape.second_is_scalar)) continue;
+    const bool scalar = shape.widths.size() == 1;
+    const std::uint64_t truth = scalar ? 1 : all_ones(type);
+    forms.push_back({std::string(test.expression),
+                     {{&type, shape.first_is_scalar}, {&type, shape.second_is_scalar}},
+                     &integer_type(scalar ? 4 : type.size, true),
+                     shape.widths,
+                     [&test, &type, truth](const Input& x) {
+                       return Answer{test.holds(number(type, x[0]), number(type, x[1])) ? truth
+                                                                                        : 0};
+                     },
+                     pairs(type, device)});
+  }
+  return forms;
+}
+
+Answer moved(const ScalarType& type, std::uint64_t bits) {
+  if (type.is_integer()) return {bits};
+  const Dyadic value = value_of(type, bits);
+  if (value.kind == Dyadic::Kind::nan) return {bits, Answer::Latitude::any_nan};
+  return {bits};
+}
+
+/// A vector condition chooses by each lane's top bit, and a scalar one by being other than zero.
+Forms conditional_forms(const ScalarType& type, const Device& device) {
+  const auto form = [&](Operand second, Operand condition, std::span<const std::size_t> widths) {
+    const int ignored_bits = condition.is_scalar ? 0 : bits_in(type) - 1;
+    return Form{"c ? a : b",
+                {{&type}, second, condition},
+                &type,
+                widths,
+                [&type, ignored_bits](const Input& x) {
+                  return moved(type, x[2] >> ignored_bits != 0 ? x[0] : x[1]);
+                },
+                pairs(type, device)};
+  };
+  const ScalarType* with_sign = &integer_type(type.size, true);
+  return {form({&type}, {with_sign}, vectors_only),
+          form({&type, true}, {&integer_type(type.size, false)}, vectors_only),
+          form({&type}, {with_sign, true}, vector_widths)};
+}
+
+struct Arithmetic {
+  std::string_view name;
+  std::string_view expression;
+  double (*value)(double, double);
+};
+
+// The math suite judges accuracy. Here every result is a whole number.
+constexpr Arithmetic arithmetic[] = {
+    {"plus", "+a", [](double a, double /*b*/) { return a; }},
+    {"add-assign", "(a += b, a)", [](double a, double b) { return a + b; }},
+    {"subtract-assign", "(a -= b, a)", [](double a, double b) { return a - b; }},
+    {"multiply-assign", "(a *= b, a)", [](double a, double b) { return a * b; }},
+    {"divide-assign", "rint((a /= b, a))", [](double a, double b) { return a / b; }},
+};
+
+Forms arithmetic_forms(const Arithmetic& operation, const ScalarType& type) {
+  const Source multiples = [&type](Random& random, std::size_t /*seeded*/) {
+    Inputs inputs;
+    for (const double b : {-9, -4, -1, 2, 3, 7}) {
+      for (const double times : {-11, -2, -1, 1, 5, 13}) {
+        inputs.push_back({bits_of(type, times * b), bits_of(type, b)});
+      }
+    }
+    mix(inputs, random);
+    return inputs;
+  };
+  const auto answer = [&operation, &type](const Input& x) {
+    return Answer{bits_of(type, operation.value(number(type, x[0]), number(type, x[1])))};
+  };
+  const std::string expression(operation.expression);
+  return {{expression, {{&type}, {&type}}, &type, vector_widths, answer, multiples},
+          {expression, {{&type}, {&type, true}}, &type, vectors_only, answer, multiples}};
+}
+
+/// A compiler keeps a comparison's lanes as single bits, and widens them to suit what follows.
+struct Use {
+  std::string_view name;
+  /// {0} is the unsigned type of a lane's size.
+  std::string_view expression;
+  /// The result's type, if it is not that one.
+  std::string_view result;
+  /// A lane's value where the operands are equal. It is zero elsewhere.
+  double when_equal;
+  std::uint64_t (*fold)(std::uint64_t, std::uint64_t) = nullptr;
+};
+
+constexpr Use uses[] = {
+    {"low-bit", "as_{0}#(a == b) & ({0})1", "", 1},
+    {"negated", "as_{0}#(-(a == b))", "", 1},
+    {"combined", "as_{0}#((a <= b) & ~(a < b))", "", -1},
+    {"converted", "convert_float#(a == b)", "float", -1},
+    {"any", "any(a == b)", "int", 1, [](std::uint64_t x, std::uint64_t y) { return x | y; }},
+};
+
+Forms use_forms(const Use& use, const ScalarType& type, const Device& device) {
+  const ScalarType& lane = integer_type(type.size, false);
+  const ScalarType& result = use.result.empty() ? lane : scalar_type(use.result);
+  const auto answer = [&type, truth = bits_of(result, use.when_equal)](const Input& x) {
+    const bool equal = type.is_integer() ? x[0] == x[1] : number(type, x[0]) == number(type, x[1]);
+    return Answer{equal ? truth : 0};
+  };
+  return {{.expression = fmt::format(fmt::runtime(use.expression), lane.name),
+           .operands = {{&type}, {&type}},
+           .result = &result,
+           .widths = vectors_only,
+           .answer = answer,
+           .inputs = pairs(type, device),
+           .fold = use.fold}};
+}
+
+Subject subject(std::string_view group, std::string_view name, const ScalarType& type,
+                decltype(Subject::forms) forms) {
+  return {{fmt::format("compiler/{}/{}/{}", group, name, type.name), spec},
+          {&type, &integer_type(type.size, true)},
+          std::move(forms)};
+}
+
+std::vector<Subject> floating_subjects(const ScalarType& type) {
+  std::vector<Subject> subjects;
+  for (const Test& test : tests) {
+    subjects.push_back(subject("operator", test.name, type, [&](const Device& device) {
+      return test_forms(test, type, device);
+    }));
+    if (!test.name.starts_with("logical")) continue;
+    // Earlier versions disagree with themselves on whether these take floating operands.
+    subjects.back().declared.needs = [](Device& device) {
+      require(default_language(device) >= Version{1, 2}, "OpenCL C 1.2");
+    };
+  }
+  for (const Arithmetic& operation : arithmetic) {
+    subjects.push_back(subject("operator", operation.name, type,
+                               [&](const Device&) { return arithmetic_forms(operation, type); }));
+  }
+  subjects.push_back(subject("operator", "conditional", type, [&](const Device& device) {
+    return conditional_forms(type, device);
+  }));
+  return subjects;
+}
+
+void declare(Registry& registry) {
+  std::vector<Subject> comparisons;
+  for (const ScalarType& type : scalar_types) {
+    if (!type.is_integer()) registry.add(overload_batch(floating_subjects(type)));
+    for (const Use& use : uses) {
+      comparisons.push_back(subject("comparison-result", use.name, type, [&](const Device& device) {
+        return use_forms(use, type, device);
+      }));
+    }
+  }
+  registry.add(overload_batch(std::move(comparisons)));
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::compiler

@@ -1,0 +1,265 @@
+// Each build option does what it says, and takes no more liberties than it says.
+#include <algorithm>
+#include <cmath>
+
+#include "suites/opencl/compiler/claims.hpp"
+#include "suites/opencl/compiler/programs.hpp"
+#include "suites/opencl/language.hpp"
+#include "suites/opencl/output.hpp"
+
+namespace clvet::opencl::compiler {
+namespace {
+
+constexpr std::string_view spec = R"(OpenCL API, "Compiler Options")";
+
+/// What an option lets a compiler assume about floats.
+enum Liberty : unsigned { no_signed_zeros = 1, finite = 2, flushes = 4, reorders = 8 };
+constexpr unsigned unsafe = no_signed_zeros | flushes | reorders;
+
+struct Option {
+  std::string_view text;
+  unsigned liberties = 0;
+  Version since;
+};
+
+constexpr Option plain_options[] = {
+    {""},
+    {"-cl-single-precision-constant"},
+    {"-cl-denorms-are-zero", flushes},
+    {"-cl-opt-disable"},
+    {"-cl-strict-aliasing"},
+    {"-cl-mad-enable"},
+    {"-cl-no-signed-zeros", no_signed_zeros},
+    {"-cl-unsafe-math-optimizations", unsafe | finite},
+    {"-cl-finite-math-only", finite},
+    {"-cl-fast-relaxed-math", unsafe | finite},
+    {"-cl-no-subgroup-ifp", 0, {2, 1}},
+};
+
+void claim_float(Sheet& sheet, const std::string& expression, double value) {
+  const ScalarType& type = scalar_type("float");
+  sheet.claim({expression, &type, {bits_of(type, value)}});
+}
+
+void keeps_the_rest(Sheet& sheet, const Option& option) {
+  const auto abilities = sheet.device.query<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);
+  const auto keeps = [&option](Liberty liberty) { return (option.liberties & liberty) == 0; };
+  sheet.scalar("three", "float", 3);
+  claim_float(sheet, "three * three + 0.5f", 9.5);
+  sheet.claim_int("clamp(abs_diff((int)three, 10), 1U, 99U)", 7);
+  sheet.claim_condition("__FAST_RELAXED_MATH__ == 1", option.text == "-cl-fast-relaxed-math");
+  if (keeps(no_signed_zeros)) {
+    sheet.scalar("minus_zero", "float", -0.0);
+    claim_float(sheet, "minus_zero + 0.0f", 0);
+  }
+  if (keeps(finite) && (abilities & CL_FP_INF_NAN) != 0) {
+    sheet.scalar("not_a_number", "float", NAN);
+    sheet.claim_int("not_a_number != not_a_number", 1);
+    sheet.claim_int("isnan(not_a_number)", 1);
+  }
+  if (keeps(flushes) && (abilities & CL_FP_DENORM) != 0) {
+    sheet.scalar("subnormal", "float", 0x1p-140);
+    claim_float(sheet, "subnormal * three", 0x3p-140);
+  }
+  if (keeps(reorders)) {
+    sheet.scalar("huge", "float", 0x1p30);
+    claim_float(sheet, "(three + huge) - huge", 0);
+  }
+  if (sheet.device.has_extension("cl_khr_fp64")) {
+    const ScalarType& dual = scalar_type("double");
+    const bool single = option.text == "-cl-single-precision-constant";
+    sheet.claim({"0.1", &dual, {bits_of(dual, single ? 0x1.99999ap-4 : 0.1)}});
+  }
+}
+
+void defines(Device& device, const std::string& options, std::string_view expression, cl_uint times,
+             cl_uint plus) {
+  expect_answer(device, device.build(answer_kernel(expression), options), times, plus);
+}
+
+void defines_many(Device& device) {
+  constexpr cl_uint count = 200;
+  std::string options;
+  std::string sum = "x";
+  for (cl_uint i = 1; i <= count; ++i) {
+    options += fmt::format("-D A_FAIRLY_LONG_NAME_{0}={0} ", i);
+    sum += fmt::format(" + A_FAIRLY_LONG_NAME_{}", i);
+  }
+  defines(device, options, sum, 1, count * (count + 1) / 2);
+}
+
+std::string including(std::string_view header) {
+  return fmt::format("#include {}\n{}", header, answer_kernel("x + VALUE"));
+}
+
+void searches_folders_in_order(Device& device) {
+  const HeaderFolder folder;
+  folder.write("first/value.h", "#include \"deep/part.h\"\n#define VALUE (10 + PART)\n");
+  folder.write("second/value.h", "#define VALUE 900\n");
+  folder.write("second/deep/part.h", "#define PART 3\n");
+  const std::string options = folder.option("first") + " " + folder.option("second");
+  expect_answer(device, device.build(including("<value.h>"), options), 1, 13);
+}
+
+void searches_a_quoted_folder(Device& device) {
+  const HeaderFolder folder;
+  folder.write("two words/value.h", "#define VALUE 21\n");
+  expect_answer(device, device.build(including("\"value.h\""), folder.option("two words")), 1, 21);
+}
+
+/// A cache that knows only the source and the options gives the old program.
+void sees_an_edited_header(Device& device) {
+  const HeaderFolder folder;
+  for (const cl_uint value : {4U, 8U}) {
+    folder.write("value.h", fmt::format("#define VALUE {}\n", value));
+    expect_answer(device, device.build(including("\"value.h\""), folder.option()), 1, value);
+  }
+}
+
+constexpr std::string_view warning = "a_planted_warning";
+
+/// No warning is required of a compiler, so one is first shown to be given.
+std::string warned_source(Device& device) {
+  std::string source = fmt::format("#warning {}\n{}", warning, answer_kernel("x"));
+  const Program program = from_source(device, source);
+  require(try_build(device, program) == CL_SUCCESS &&
+              build_text(device, program, CL_PROGRAM_BUILD_LOG).find(warning) != std::string::npos,
+          "a compiler that logs #warning");
+  return source;
+}
+
+void inhibits_warnings(Device& device) {
+  const std::string log =
+      build_text(device, device.build(warned_source(device), "-w"), CL_PROGRAM_BUILD_LOG);
+  expect(log.find(warning) == std::string::npos, "with -w, the log still has the warning:\n{}",
+         log);
+}
+
+void makes_warnings_errors(Device& device) {
+  const Program program = from_source(device, warned_source(device));
+  expect_returned("clBuildProgram, with -Werror and a warning,",
+                  try_build(device, program, "-Werror"), {CL_BUILD_PROGRAM_FAILURE});
+}
+
+void refuses_uneven_groups(Device& device) {
+  const Kernel kernel =
+      device
+          .build("kernel void ids(global uint* out) { out[get_global_id(0)] = 7; }",
+                 modern_language_option(device) + " -cl-uniform-work-group-size")
+          .kernel("ids");
+  require(kernel.largest_group(device.id()) >= 2, "groups of two work-items");
+  const Output<cl_uint> stored(device, 4);
+  kernel.set_arguments(stored);
+  device.queue().launch(kernel, {.global = {4}, .local = {2}});
+  expect_same_values("the output of even groups", stored.collect(), {7, 7, 7, 7});
+  const std::size_t global = 3;
+  const std::size_t local = 2;
+  expect_returned(
+      "clEnqueueNDRangeKernel, for 3 work-items in groups of 2,",
+      device.api().clEnqueueNDRangeKernel.status(device.queue(), kernel, 1, nullptr, in(global),
+                                                 in(local), 0, nullptr, nullptr),
+      {CL_INVALID_WORK_GROUP_SIZE});
+}
+
+bool offers_language(const Device& device, Version language) {
+  if (device.version() < Version{3, 0}) {
+    return language <= parse_version(device.query_text(CL_DEVICE_OPENCL_C_VERSION));
+  }
+  const auto listed = device.query_list<cl_name_version>(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+  return std::any_of(listed.begin(), listed.end(), [language](const cl_name_version& one) {
+    return language == Version{static_cast<int>(CL_VERSION_MAJOR(one.version)),
+                               static_cast<int>(CL_VERSION_MINOR(one.version))};
+  });
+}
+
+constexpr Version languages[] = {{1, 1}, {1, 2}, {2, 0}, {3, 0}, {3, 1}};
+
+void claim_language(Sheet& sheet, Version language) {
+  sheet.claim_int("CL_VERSION_1_0", 100);
+  for (const Version known : languages) {
+    if (known > language) break;
+    const int number = 100 * known.major_number + 10 * known.minor_number;
+    sheet.claim_int(fmt::format("CL_VERSION_{}_{}", known.major_number, known.minor_number),
+                    number);
+    if (known == language && number >= 120) sheet.claim_int("__OPENCL_C_VERSION__", number);
+  }
+  if (language < Version{2, 0}) return;
+  sheet.claim_int("in != NULL", 1);
+  sheet.scalar("seven", "int", 7);
+  sheet.claim_int("n", 21,
+                  "int n = 0; __attribute__((opencl_unroll_hint(4))) "
+                  "for (int i = 0; i < seven; ++i) n += i;");
+}
+
+void add_languages(Registry& registry) {
+  for (const Version language : languages) {
+    const std::string number = fmt::format("{}.{}", language.major_number, language.minor_number);
+    const auto needs = [language, number](bool offered) {
+      return [language, number, offered](Device& device) {
+        device.require_compiler();
+        require(offers_language(device, language) == offered,
+                (offered ? "OpenCL C " : "a device without OpenCL C ") + number);
+      };
+    };
+    const std::string option = "-cl-std=CL" + number;
+    registry.add({"compiler/option/cl-std/CL" + number, spec, Level::standard, needs(true)},
+                 [=](Device& device) {
+                   check_claims(
+                       device, [language](Sheet& sheet) { claim_language(sheet, language); },
+                       option);
+                 });
+    registry.add(
+        {"compiler/option/cl-std-not-offered/CL" + number, spec, Level::full, needs(false)},
+        [option](Device& device) {
+          expect_returned("clBuildProgram, with " + option + ",",
+                          try_build(device, from_source(device, answer_kernel("x")), option),
+                          {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS});
+        });
+  }
+}
+
+void declare(Registry& registry) {
+  const auto add = [&registry](std::string_view name, std::function<void(Device&)> body,
+                               std::function<void(Device&)> needs = needs_compiler) {
+    registry.add({fmt::format("compiler/option/{}", name), spec, Level::standard, std::move(needs)},
+                 std::move(body));
+  };
+  for (const Option& option : plain_options) {
+    add(
+        option.text.empty() ? "none" : option.text.substr(1),
+        [&option](Device& device) {
+          check_claims(
+              device, [&option](Sheet& sheet) { keeps_the_rest(sheet, option); },
+              std::string(option.text));
+        },
+        [&option](Device& device) {
+          device.require_version(option.since);
+          device.require_compiler();
+        });
+  }
+  add("define/name", [](Device& device) { defines(device, "-D FLAG", "x + FLAG", 1, 1); });
+  add("define/value", [](Device& device) {
+    defines(device, "  -D TIMES=3   -D PLUS=(TIMES==3)+0x10U ", "TIMES * x + PLUS", 3, 17);
+  });
+  add("define/many", defines_many);
+  add("include/order", searches_folders_in_order);
+  add("include/quoted", searches_a_quoted_folder);
+  add("include/edited-header", sees_an_edited_header);
+  add("w", inhibits_warnings);
+  add("Werror", makes_warnings_errors);
+  add("cl-uniform-work-group-size", refuses_uneven_groups,
+      [](Device& device) { modern_language_option(device); });
+  // All that the option is said to do concerns enqueueing from a kernel.
+  add(
+      "g",
+      [](Device& device) {
+        defines(device, modern_language_option(device) + " -g", "x + 2", 1, 2);
+      },
+      [](Device& device) { require_language_feature(device, "__opencl_c_device_enqueue"); });
+  add_languages(registry);
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::compiler

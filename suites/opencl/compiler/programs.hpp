@@ -1,0 +1,86 @@
+// The steps from source to result, one at a time, for cases that look at what lies between them.
+#pragma once
+
+#include <atomic>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suites/opencl/suite.hpp"
+
+namespace clvet::opencl::compiler {
+
+/// The kernel `answer`, which stores this uint expression in `x`, a value that the host gives it.
+std::string answer_kernel(std::string_view expression);
+/// Launches such a kernel. With `x` seeded, it must store `times * x + plus`.
+void expect_answer(Device& device, const Kernel& kernel, cl_uint times, cl_uint plus);
+void expect_answer(Device& device, const Program& program, cl_uint times, cl_uint plus);
+
+Program from_source(Device& device, const std::string& source);
+/// Nothing is built yet.
+Program from_binary(Device& device, const Bytes& binary);
+Bytes binary_of(const Program& program);
+
+/// The status of clBuildProgram.
+cl_int try_build(Device& device, const Program& program, const std::string& options = "");
+
+struct Header {
+  std::string name;
+  std::string source;
+};
+
+/// These fail with the log unless they succeed.
+void build(Device& device, const Program& program, const std::string& options = "");
+void compile(Device& device, const Program& program, const std::string& options = "",
+             const std::vector<Header>& headers = {});
+Program compiled(Device& device, const std::string& source, const std::string& options = "",
+                 const std::vector<Header>& headers = {});
+Program linked(Device& device, const std::vector<cl_program>& inputs,
+               const std::string& options = "");
+
+std::string build_text(Device& device, const Program& program, cl_program_build_info name);
+void expect_build_status(Device& device, const Program& program, cl_build_status wanted);
+void expect_binary_type(Device& device, const Program& program, cl_program_binary_type wanted);
+/// Throws WrongStatus unless the latest call returned one of these.
+void expect_returned(std::string_view call, cl_int status, std::initializer_list<cl_int> allowed);
+
+void needs_compiler(Device& device);
+void needs_linker(Device& device);
+
+/// The callback of a build, a compilation or a link, and what it saw.
+class Notification {
+ public:
+  /// Never freed: a faulty driver may call back at any time.
+  static Notification& make(Device& device);
+  static void CL_CALLBACK notify(cl_program program, void* data);
+
+  /// Waits for the one call, which must be about this program and already see this status.
+  void expect_call(const Program& program, cl_build_status wanted) const;
+
+ private:
+  Api* api_ = nullptr;
+  cl_device_id device_ = nullptr;
+  std::atomic<cl_program> program_ = nullptr;
+  std::atomic<cl_build_status> status_ = CL_BUILD_NONE;
+  std::atomic<int> calls_ = 0;
+};
+
+/// A temporary folder for `-I`.
+class HeaderFolder {
+ public:
+  HeaderFolder();
+  HeaderFolder(const HeaderFolder&) = delete;
+  HeaderFolder& operator=(const HeaderFolder&) = delete;
+  ~HeaderFolder();
+
+  void write(const std::string& relative, const std::string& content) const;
+  /// `-I` and the folder or one below it, in quotes if its path has a space.
+  std::string option(const std::string& below = "") const;
+  std::string path() const { return root_; }
+
+ private:
+  std::string root_;
+};
+
+}  // namespace clvet::opencl::compiler

@@ -1,0 +1,259 @@
+// The commands on shared virtual memory: map, copy, fill and migrate, and their events.
+#include <algorithm>
+
+#include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/status.hpp"
+#include "suites/opencl/svm/allocation.hpp"
+
+namespace clvet::opencl::svm {
+namespace {
+
+constexpr std::size_t size = 70001;
+
+struct Region {
+  std::size_t offset;
+  std::size_t length;
+};
+
+constexpr Region regions[] = {{0, size}, {0, 1}, {3, 125}, {4093, 8201}, {size - 1, 1}};
+
+/// What the device holds is set and seen by copies, so that no map is judged by another.
+void maps(Device& device, const Kind& kind, cl_map_flags flags, cl_bool blocking) {
+  Api& api = device.api();
+  const Queue& queue = device.queue();
+  Allocation memory(device, kind, size);
+  for (const Region region : regions) {
+    device.random().fill(memory.wanted);
+    api.clEnqueueSVMMemcpy(queue, blocking, memory.at(), in(memory.wanted), size, 0, nullptr,
+                           nullptr);
+    Event mapped(api);
+    api.clEnqueueSVMMap(queue, blocking, flags, memory.at(region.offset), region.length, 0, nullptr,
+                        mapped.receive());
+    if (blocking == CL_FALSE) events::wait_for(mapped);
+    const auto window = memory.bytes().subspan(region.offset, region.length);
+    const auto model = std::span(memory.wanted).subspan(region.offset, region.length);
+    const Bytes seen(window.begin(), window.end());
+    const Bytes before(model.begin(), model.end());
+    if (flags != CL_MAP_READ) {
+      device.random().fill(model);
+      std::copy(model.begin(), model.end(), window.begin());
+    }
+    api.clEnqueueSVMUnmap(queue, memory.at(region.offset), 0, nullptr, nullptr);
+    Bytes after(size);
+    api.clEnqueueSVMMemcpy(queue, CL_TRUE, out(after), memory.at(), size, 0, nullptr, nullptr);
+
+    const std::string what = fmt::format("map of {} bytes at {}", region.length, region.offset);
+    if (flags != CL_MAP_WRITE_INVALIDATE_REGION) expect_same_bytes("the " + what, seen, before);
+    expect_same_bytes("the memory after a " + what, after, memory.wanted);
+  }
+}
+
+void copies(Device& device, const Kind& from, const Kind& to) {
+  from.require_on(device);
+  const Allocation source(device, from, size);
+  Allocation target(device, to, size);
+  for (const cl_bool blocking : {CL_TRUE, CL_FALSE}) {
+    for (const Region region : regions) {
+      const std::size_t start = device.random().below(size - region.length + 1);
+      device.random().fill(target.wanted);
+      target.store();
+      device.api().clEnqueueSVMMemcpy(device.queue(), blocking, target.at(region.offset),
+                                      source.at(start), region.length, 0, nullptr, nullptr);
+      std::copy_n(&source.wanted[start], region.length, &target.wanted[region.offset]);
+      const std::string what = fmt::format("the target of a copy of {} bytes from {} to {}",
+                                           region.length, start, region.offset);
+      if (blocking == CL_TRUE && !to.needs_maps()) {
+        const Bytes at_once(target.bytes().begin(), target.bytes().end());
+        expect_same_bytes(what + ", which blocks", at_once, target.wanted);
+      }
+      target.expect_wanted(what);
+    }
+  }
+  source.expect_wanted("the source of the copies");
+}
+
+/// The regions touch, in each order.
+void copies_within(Device& device, const Kind& kind) {
+  constexpr std::size_t length = 4099;
+  Allocation memory(device, kind, size);
+  for (const bool forward : {true, false}) {
+    const std::size_t from = forward ? 7 : 30000 + length;
+    const std::size_t to = forward ? 7 + length : 30000;
+    device.api().clEnqueueSVMMemcpy(device.queue(), CL_FALSE, memory.at(to), memory.at(from),
+                                    length, 0, nullptr, nullptr);
+    std::copy_n(&memory.wanted[from], length, &memory.wanted[to]);
+  }
+  memory.expect_wanted("an allocation, after copies within it");
+}
+
+void refuses_an_overlap(Device& device, const Kind& kind) {
+  const Allocation memory(device, kind, 1000);
+  for (const std::size_t to : {1, 100, 199}) {
+    const cl_int status = device.api().clEnqueueSVMMemcpy.status(
+        device.queue(), CL_TRUE, memory.at(to), memory.at(100), 100, 0, nullptr, nullptr);
+    if (status == CL_MEM_COPY_OVERLAP) continue;
+    throw WrongStatus(fmt::format("a copy of 100 bytes from 100 to {} returned {}, not {}", to,
+                                  status_text(status), status_text(CL_MEM_COPY_OVERLAP)),
+                      {CL_MEM_COPY_OVERLAP});
+  }
+}
+
+/// The pattern is overwritten while the command is held back.
+void fills(Device& device, const Kind& kind, std::size_t unit) {
+  require(unit <= largest_type(device), "a type of that size");
+  Allocation memory(device, kind, size);
+  for (const Region units : {Region{0, size / unit}, {1, 1}, {3, 37}}) {
+    Bytes pattern = device.random().bytes(unit);
+    for (std::size_t i = 0; i < units.length; ++i) {
+      std::copy(pattern.begin(), pattern.end(), &memory.wanted[(units.offset + i) * unit]);
+    }
+    events::Gate gate(device);
+    device.api().clEnqueueSVMMemFill(device.queue(), memory.at(units.offset * unit), in(pattern),
+                                     unit, units.length * unit, 1, in(gate.get()), nullptr);
+    device.random().fill(pattern);
+    gate.open();
+    memory.expect_wanted(fmt::format("the memory after a fill of {} patterns, {} from its start",
+                                     units.length, units.offset));
+  }
+}
+
+/// `sizes` may be empty, or hold a zero: then the whole allocation moves.
+void migrates(Device& device, const Kind& kind, cl_mem_migration_flags flags,
+              const std::vector<std::size_t>& sizes) {
+  device.require_version({2, 1});
+  Api& api = device.api();
+  const Allocation first(device, kind, size);
+  const Allocation second(device, kind, size);
+  constexpr std::size_t offset = 8192;
+  std::array<const void*, 2> pointers{first.bytes().data(), &second.bytes()[offset]};
+  api.clEnqueueSVMMigrateMem(device.queue(), 2, shared(pointers), in(sizes), flags, 0, nullptr,
+                             nullptr);
+  if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0) {
+    api.clEnqueueSVMMemcpy(device.queue(), CL_TRUE, first.at(), in(first.wanted), sizes.at(0), 0,
+                           nullptr, nullptr);
+    api.clEnqueueSVMMemcpy(device.queue(), CL_TRUE, second.at(offset),
+                           in(std::span(second.wanted).subspan(offset)), sizes.at(1), 0, nullptr,
+                           nullptr);
+  }
+  first.expect_wanted("the first allocation of a migration");
+  second.expect_wanted("the second allocation of a migration");
+}
+
+struct Operation {
+  std::string_view name;
+  cl_command_type type;
+};
+
+constexpr Operation operations[] = {
+    {"map", CL_COMMAND_SVM_MAP},       {"unmap", CL_COMMAND_SVM_UNMAP},
+    {"memcpy", CL_COMMAND_SVM_MEMCPY}, {"fill", CL_COMMAND_SVM_MEMFILL},
+    {"free", CL_COMMAND_SVM_FREE},     {"migrate", CL_COMMAND_SVM_MIGRATE_MEM}};
+
+/// Enqueues one command of that type, and whatever has to come before or after it.
+void enqueue(Device& device, cl_command_type type, Allocation& memory,
+             const std::vector<cl_event>& list, Event& done) {
+  Api& api = device.api();
+  const Queue& queue = device.queue();
+  const auto waits = static_cast<cl_uint>(list.size());
+  if (type == CL_COMMAND_SVM_MAP) {
+    api.clEnqueueSVMMap(queue, CL_FALSE, CL_MAP_READ, memory.at(), 64, waits, in(list),
+                        done.receive());
+    api.clEnqueueSVMUnmap(queue, memory.at(), 0, nullptr, nullptr);
+  } else if (type == CL_COMMAND_SVM_UNMAP) {
+    api.clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, memory.at(), 64, 0, nullptr, nullptr);
+    api.clEnqueueSVMUnmap(queue, memory.at(), waits, in(list), done.receive());
+  } else if (type == CL_COMMAND_SVM_MEMCPY) {
+    api.clEnqueueSVMMemcpy(queue, CL_FALSE, memory.at(), memory.at(64), 64, waits, in(list),
+                           done.receive());
+  } else if (type == CL_COMMAND_SVM_MEMFILL) {
+    api.clEnqueueSVMMemFill(queue, memory.at(), in(cl_uint{7}), 4, 64, waits, in(list),
+                            done.receive());
+  } else if (type == CL_COMMAND_SVM_FREE) {
+    std::array<void*, 1> pointers{memory.bytes().data()};
+    api.clEnqueueSVMFree(queue, 1, shared(pointers), nullptr, nullptr, waits, in(list),
+                         done.receive());
+    memory.disown();
+  } else {
+    device.require_version({2, 1});
+    std::array<const void*, 1> pointers{memory.bytes().data()};
+    api.clEnqueueSVMMigrateMem(queue, 1, shared(pointers), nullptr, 0, waits, in(list),
+                               done.receive());
+  }
+}
+
+void has_its_type(Device& device, const Kind& kind, const Operation& operation) {
+  // The migration's command type came two versions after the command.
+  if (operation.type == CL_COMMAND_SVM_MIGRATE_MEM) device.require_version({3, 0});
+  Allocation memory(device, kind, 128);
+  Event done(device.api());
+  enqueue(device, operation.type, memory, {}, done);
+  events::wait_for(done);
+  expect_equal("CL_EVENT_COMMAND_TYPE", done.query<cl_command_type>(CL_EVENT_COMMAND_TYPE),
+               operation.type);
+}
+
+void waits_for_its_list(Device& device, const Kind& kind, const Operation& operation) {
+  Allocation memory(device, kind, 128);
+  Event done(device.api());
+  events::Gate gate(device);
+  enqueue(device, operation.type, memory, {gate.get()}, done);
+  gate.expect_holds("the command", std::array{done.get()}, std::array{device.queue().get()});
+}
+
+void add_maps(Registry& registry, const Kind& kind) {
+  using Named = std::pair<std::string_view, cl_map_flags>;
+  for (const Named& flags : {Named{"read", CL_MAP_READ},
+                             {"write", CL_MAP_WRITE},
+                             {"read-write", CL_MAP_READ | CL_MAP_WRITE},
+                             {"invalidate", CL_MAP_WRITE_INVALIDATE_REGION}}) {
+    add_case(registry, fmt::format("map/{}", flags.first), kind,
+             [flags](Device& device, const Kind& of) {
+               maps(device, of, flags.second, CL_TRUE);
+               maps(device, of, flags.second, CL_FALSE);
+             });
+  }
+}
+
+void add_migrations(Registry& registry, const Kind& kind) {
+  const auto add = [&](std::string_view name, cl_mem_migration_flags flags,
+                       const std::vector<std::size_t>& sizes) {
+    add_case(registry, fmt::format("migrate/{}", name), kind,
+             [=](Device& device, const Kind& of) { migrates(device, of, flags, sizes); });
+  };
+  add("whole", 0, {});
+  add("ranges", 0, {0, 4097});
+  add("to-host", CL_MIGRATE_MEM_OBJECT_HOST, {size, 4097});
+  add("content-undefined", CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, {size, 4097});
+}
+
+void declare(Registry& registry) {
+  for (const Kind* kind : {&coarse, &fine}) {
+    add_maps(registry, *kind);
+    add_migrations(registry, *kind);
+    add_case(registry, "memcpy/within", *kind, copies_within);
+    add_case(registry, "memcpy/overlap", *kind, refuses_an_overlap);
+    for (const Operation& operation : operations) {
+      add_case(registry, fmt::format("event/type/{}", operation.name), *kind,
+               [&](Device& device, const Kind& of) { has_its_type(device, of, operation); });
+      add_case(registry, fmt::format("event/wait-list/{}", operation.name), *kind,
+               [&](Device& device, const Kind& of) { waits_for_its_list(device, of, operation); });
+    }
+  }
+  for (const Kind* from : {&host, &coarse, &fine}) {
+    for (const Kind* to : {&host, &coarse, &fine}) {
+      add_case(registry, fmt::format("memcpy/from-{}", from->name), *to,
+               [from](Device& device, const Kind& of) { copies(device, *from, of); });
+    }
+  }
+  for (const Kind* kind : {&coarse, &fine, &system_memory}) {
+    for (std::size_t unit = 1; unit <= 128; unit *= 2) {
+      add_case(registry, fmt::format("fill/{}-byte", unit), *kind,
+               [unit](Device& device, const Kind& of) { fills(device, of, unit); });
+    }
+  }
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::opencl::svm
