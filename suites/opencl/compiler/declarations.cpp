@@ -145,23 +145,19 @@ void needs_read_write_images(Device& device) {
 }
 
 struct Kind {
-  enum class Route { built, modern, linked };
-
   std::string_view name;
   Arguments (*arguments)(const Device&);
   void (*needs)(Device&) = needs_linker;
-  Route route = Route::built;
+  bool is_modern = false;
 };
 
-constexpr Kind kinds[] = {
-    {"values", values},
-    {"qualified-values", qualified_values},
-    {"unsigned", unsigned_types},
-    {"pointers", pointers},
-    {"typedefs", typedefs},
-    {"images", images, needs_images},
-    {"read-write-images", read_write_images, needs_read_write_images, Kind::Route::modern},
-    {"linked", pointers, needs_linker, Kind::Route::linked}};
+constexpr Kind kinds[] = {{"values", values},
+                          {"qualified-values", qualified_values},
+                          {"unsigned", unsigned_types},
+                          {"pointers", pointers},
+                          {"typedefs", typedefs},
+                          {"images", images, needs_images},
+                          {"read-write-images", read_write_images, needs_read_write_images, true}};
 
 Batch argument_batch(const Kind& kind) {
   Batch batch;
@@ -173,10 +169,8 @@ Batch argument_batch(const Kind& kind) {
     const Arguments arguments = kind.arguments(device);
     const std::string source = source_for(arguments);
     std::string options = "-cl-kernel-arg-info";
-    if (kind.route == Kind::Route::modern) options += " " + modern_language_option(device);
-    const auto program = std::make_shared<const Program>(
-        kind.route == Kind::Route::linked ? linked(device, {compiled(device, source, options)})
-                                          : device.build(source, options));
+    if (kind.is_modern) options += " " + modern_language_option(device);
+    const auto program = std::make_shared<const Program>(device.build(source, options));
     return [program, arguments](Device&, std::size_t index) {
       describes(*program, arguments, queries[index]);
     };

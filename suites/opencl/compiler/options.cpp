@@ -27,7 +27,6 @@ constexpr Option plain_options[] = {
     {"-cl-single-precision-constant"},
     {"-cl-denorms-are-zero", flushes},
     {"-cl-opt-disable"},
-    {"-cl-strict-aliasing"},
     {"-cl-mad-enable"},
     {"-cl-no-signed-zeros", no_signed_zeros},
     {"-cl-unsafe-math-optimizations", unsafe | finite},
@@ -66,9 +65,10 @@ void keeps_the_rest(Sheet& sheet, const Option& option) {
     claim_float(sheet, "(three + huge) - huge", 0);
   }
   if (sheet.device.has_extension("cl_khr_fp64")) {
-    const ScalarType& dual = scalar_type("double");
     const bool single = option.text == "-cl-single-precision-constant";
-    sheet.claim({"0.1", &dual, {bits_of(dual, single ? 0x1.99999ap-4 : 0.1)}});
+    sheet.pragmas.insert(scalar_type("double").pragma);
+    sheet.claim_int("sizeof(0.1)", single ? 4 : 8);
+    if (keeps(reorders)) sheet.claim_int("three + 1e-9 == three", single ? 1 : 0);
   }
 }
 

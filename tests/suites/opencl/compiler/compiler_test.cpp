@@ -1,0 +1,123 @@
+#include <boost/test/unit_test.hpp>
+
+#include "suites/opencl/compiler/spirv_assembler.hpp"
+#include "tests/harness/cases.hpp"
+#include "tests/harness/rewrites.hpp"
+
+using namespace clvet::testing;
+using clvet::opencl::compiler::assemble_spirv;
+
+BOOST_AUTO_TEST_SUITE(compiler_test)
+
+BOOST_AUTO_TEST_CASE(miscompiled_expressions_are_caught) {
+  // clang-format off
+  expect_rewrites_caught({
+      {"a literal that misplaces a 3-vector", "compiler/vector-literal/variable/short", "in lane 1",
+       "(short4)(a1, a3)", "(short4)(a1, a3.yxz)"},
+      {"an initializer that loses a lane", "compiler/vector-literal/constant/short", "table_short3",
+       "(short)21)};", "(short)0)};"},
+      {"a 3-vector that is counted as three", "compiler/layout/short", "gives 3 (0x3), not 4",
+       "vec_step(short3)", "3"},
+      {"a misread hexadecimal digit", "compiler/swizzle/read/numeric/short", "a16.sdB4",
+       "a16.sdB4", "a16.sd84"},
+      {"odd lanes for the high half", "compiler/swizzle/assign/halves/short", "v.hi = b4",
+       "v.hi = b4", "v.odd = b4"},
+      {"an assignment that ignores its order", "compiler/swizzle/assign/xyzw/short", "v.wy",
+       "v.wy = ", "v.yw = "},
+      {"a mask that is clamped", "compiler/shuffle/variable-mask/short", "with the mask",
+       "shuffle(a8, mask2)", "shuffle(a8, min(mask2, (ushort)7))"},
+      {"one index of one overload", "compiler/shuffle2/variable-mask/short", "b16, mask2)",
+       "shuffle2(a16, b16, mask2)", "shuffle2(a16, b16.s0123456789abcdee, mask2)"},
+      {"a scalar widened with a sign", "compiler/scalar-widening/int", "v16 + a_uchar",
+       "v16 + a_uchar", "v16 + (char)a_uchar"},
+      {"a signed comparison of mixed types", "compiler/mixed-scalars/uint", "minus_one_int < one",
+       "minus_one_int < one", "minus_one_int < (int)one"},
+      {"an && that does not stop", "compiler/evaluation/scalar-and", "gives 1 (0x1), not 0",
+       "zero && ++n", "zero & ++n"},
+      {"a folded shift that is not masked", "compiler/folding/shift-count", "not 18",
+       "(1 << 33)", "(int)(1L << 33)"},
+      {"a contraction that cannot be turned off", "compiler/preprocessor/fp-contract-off", "OFF",
+       "a * a + c", "fma(a, a, c)"},
+      {"a constant of too few digits", "compiler/macro/M_PI_F", "`M_PI_F` gives 3.14159",
+       "= M_PI_F", "= 3.141592f"},
+      {"a limit that #if cannot use", "compiler/macro/SHRT_MIN", "#if SHRT_MIN",
+       "#if SHRT_MIN", "#if 32768"},
+      {"a feature without its macro", "compiler/feature-macro/__opencl_c_int64", "device lists",
+       "defined(__opencl_c_int64)", "0"},
+      {"a macro without its extension", "compiler/extension-macro/cl_khr_mipmap_image", "lacks",
+       "defined(cl_khr_mipmap_image)", "1"},
+      {"a comparison that is true of NaN", "compiler/operator/less-equal/float", "NAN",
+       "= a <= b", "= !(a > b)"},
+      {"a negative zero that is true", "compiler/operator/logical-not/float", "a = -0",
+       "(out + 8) = !a", "(out + 8) = !as_int(a)"},
+      {"a lane chosen by any bit", "compiler/operator/conditional/float", "at width 4",
+       "(out + 32) = c ? a : b", "(out + 32) = c != 0 ? a : b"},
+      {"a true lane that widens to 255", "compiler/comparison-result/low-bit/int", "gives 255",
+       "as_uint16(a == b) & (uint)1", "as_uint16(a == b) & 255U"},
+      {"a static function that is shared", "compiler/link/static-names", "kernel's answer",
+       "return own(x) + number", "return x + 7 + number"},
+      {"an error that is accepted", "compiler/refused/short-vector-literal", "CL_SUCCESS",
+       "(int4)(1, 2)", "(int4)(1)"},
+  });
+  // clang-format on
+}
+
+BOOST_AUTO_TEST_CASE(options_that_do_something_else_are_caught) {
+  expect_caught("bug mad-enable-assumes-finite", "compiler/option/cl-mad-enable", "not_a_number");
+  expect_caught("bug werror-is-ignored", "compiler/option/Werror", "returned CL_SUCCESS");
+  expect_caught("bug cl-std-1.2-is-1.1", "compiler/option/cl-std/CL1.2", "gives 110");
+  expect_caught("bug last-include-folder-is-first", "compiler/option/include/order", "answer");
+}
+
+BOOST_AUTO_TEST_CASE(faults_of_a_build_are_caught) {
+  expect_caught("bug source-lengths-are-ignored", "compiler/source/mixed-strings", "@unread");
+  expect_caught("bug rebuild-keeps-its-first-options", "compiler/build/again/other-options",
+                "answer");
+  expect_caught("bug build-callback-comes-first", "compiler/build/callback/error", "inside");
+  expect_caught("bug build-log-is-blank", "compiler/build/log", "lacks the text");
+  expect_caught("bug binary-size-is-short", "compiler/binary/executable", "after the binary");
+}
+
+BOOST_AUTO_TEST_CASE(faults_of_separate_compilation_are_caught) {
+  expect_caught("bug last-header-of-a-name-wins", "compiler/header/first-of-one-name", "answer");
+  expect_caught("bug library-is-called-an-object", "compiler/binary/library", "is 1, not 2");
+}
+
+BOOST_AUTO_TEST_CASE(a_misdescribed_kernel_is_caught) {
+  expect_caught("bug restrict-is-not-reported", "compiler/argument-info/type-qualifier/pointers",
+                "char* restrict");
+  expect_caught("bug required-group-is-transposed", "compiler/attribute/size/several",
+                "[0] is 2, not 3");
+}
+
+BOOST_AUTO_TEST_CASE(spir_v_is_checked_where_it_is_offered) {
+  const Sandbox sandbox;
+  sandbox.add_faulty("faulty",
+                     "device-text 0x105B SPIR-V_1.2\nbug spirv-constants-keep-their-defaults");
+  const CaseResults results =
+      results_of(sandbox, {"check", "compiler/spir-v/version", "compiler/spir-v/specialization"});
+  BOOST_TEST(results.at("compiler/spir-v/version/1.0").outcome == "skip");
+  BOOST_TEST(results.at("compiler/spir-v/version/1.2").outcome == "pass");
+  BOOST_TEST(results.at("compiler/spir-v/specialization/default").outcome == "pass");
+  BOOST_TEST(results.at("compiler/spir-v/specialization/last-value").outcome == "fail");
+  BOOST_TEST(results.at("compiler/spir-v/specialization/boolean").outcome == "fail");
+}
+
+BOOST_AUTO_TEST_CASE(the_assembler_gives_the_binary_form) {
+  const auto words = assemble_spirv(R"(
+      OpEntryPoint Kernel %main "main"  ; named before it is defined
+      %uint = OpTypeInt 32 0
+      %big = OpConstant %uint 4000000000)",
+                                    2);
+  // clang-format off
+  const std::vector<std::uint32_t> wanted{
+      0x07230203, 0x00010200, 0, 4, 0,
+      0x0005000f, 6, 1, 0x6e69616d, 0,
+      0x00040015, 2, 32, 0,
+      0x0004002b, 2, 3, 4000000000};
+  // clang-format on
+  BOOST_TEST(words == wanted, boost::test_tools::per_element());
+  BOOST_CHECK_THROW(assemble_spirv("OpNoSuchThing"), std::invalid_argument);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
