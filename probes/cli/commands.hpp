@@ -10,6 +10,7 @@ ExitCode overview_command(const Options& options);
 ExitCode list_command(const Options& options);
 ExitCode doctor_command(const Options& options);
 ExitCode check_command(const Options& options);
+ExitCode merge_command(const Options& options);
 ExitCode bench_command(const Options& options);
 ExitCode show_command(const Options& options);
 ExitCode repro_command(const Options& options);

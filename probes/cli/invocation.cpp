@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/cli/output.hpp"
+#include "probes/cli/resume.hpp"
 #include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/report/formats.hpp"
@@ -146,15 +147,20 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
   Report& report = invocation.report;
   report.tool.level = selection.level;
   // First, so that a bad pattern is refused at once, and on a machine with no device too.
-  const std::vector<CaseBatch> batches =
+  std::vector<CaseBatch> batches =
       select_cases(ask_for_catalogue(invocation.supervisor), selection);
+  report.tool.patterns = selection.patterns;
+  if (const std::optional<Shard>& shard = options.shard) {
+    report.tool.shards = Shards{shard->count, {shard->number}, plan_of(batches, expectations)};
+    batches = batches_of(*shard, std::move(batches));
+  }
   find(invocation);
 
   std::optional<Journal> journal;
-  if (!options.journal.empty()) journal.emplace(options.journal, options.arguments, report);
+  open_journal(journal, invocation, expectations);
   run_cases(invocation.supervisor, batches,
             {case_limit(options), jobs, options.calls, journal ? &*journal : nullptr, expectations,
-             !selection.benchmarks},
+             !selection.benchmarks, invocation.earlier},
             report);
   if (!journal) return;
   journal->close(!invocation.supervisor.interrupted());
@@ -179,13 +185,14 @@ ExitCode list_cases(const Options& options, const CaseSelection& selection) {
   }
   const Catalogue catalogue = ask_for_catalogue(Supervisor());
   std::vector<std::string> names;
-  for (const CaseBatch& batch : select_cases(catalogue, selection)) {
+  for (const CaseBatch& batch :
+       batches_of(options.shard.value_or(Shard()), select_cases(catalogue, selection))) {
     for (const std::string& name : batch) {
       names.push_back(name.substr(selection.benchmarks ? bench_prefix.size() : 0));
     }
   }
   const std::string text =
-      options.format == "json" ? names_as_json(names) : join(names, "\n") + '\n';
+      options.format == "json" ? names_as_json(names) : indented(join(names, "\n"), 0);
   return print(text, options) ? ExitCode::ok : ExitCode::incomplete;
 }
 

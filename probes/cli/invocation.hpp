@@ -21,6 +21,8 @@ struct Invocation {
   std::vector<std::string> remarks;
   /// Something besides the report could not be written.
   bool output_lost = false;
+  /// The run that this one resumes.
+  const SavedJournal* earlier = nullptr;
 };
 
 using Step = std::function<void(Invocation&)>;

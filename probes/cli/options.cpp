@@ -135,6 +135,12 @@ void add_commands(CLI::App& app, Options& options) {
              "Probes to run side by side (one a processor, at most 8)");
   add_text(check, "--journal", "FILE", setting(options.journal),
            "Write each result to this file as it arrives");
+  add_text(check, "--resume", "FILE", setting(options.resume),
+           "Go on with the run that wrote this journal");
+  add_text(
+      check, "--shard", "K/N",
+      [&options](const std::string& text) { options.shard = parse_shard(text); },
+      "Run only the Kth of N equal parts; merge joins their reports");
   add_text(check, "--expect", "FILE|known", appending_to(options.expect),
            "Allow the failures in this file, or the known defects of released drivers");
   add_text(check, "--write-expect", "FILE", setting(options.write_expect),
@@ -170,6 +176,19 @@ void add_commands(CLI::App& app, Options& options) {
   add_text(repro, "--output", "FILE", setting(options.output), "Write the program to this file");
 }
 
+void add_reports(CLI::App& command, Options& options, const std::string& description) {
+  command.add_option("report", options.reports, description + "; - is stdin")
+      ->type_name("")
+      ->required();
+}
+
+void add_commands_on_reports(CLI::App& app, Options& options) {
+  CLI::App& merge = add_command(app, options, "merge", merge_command, "Join the shards of a run");
+  add_reports(merge, options, "The shards' JSON reports or journals");
+  merge.add_flag("--verbose", options.verbose, "Show every result, passes and skips too");
+  add_output_options(merge, options);
+}
+
 /// The error, and what the command that was meant does take.
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
@@ -196,6 +215,7 @@ std::optional<Options> parse_command_line(int argument_count, const char* const*
   app.set_version_flag("--version", "clvet " CLVET_VERSION);
   app.require_subcommand(0, 1);
   add_commands(app, options);
+  add_commands_on_reports(app, options);
   try {
     app.parse(argument_count, arguments);
   } catch (const CLI::Success& request) {

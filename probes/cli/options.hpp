@@ -9,6 +9,7 @@
 
 #include "probes/report/judgement.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/runner/shards.hpp"
 
 namespace clvet {
 
@@ -33,13 +34,17 @@ struct Options {
   bool list_cases = false;
   std::uint64_t seed = 1;
   std::optional<std::size_t> jobs;
+  std::optional<Shard> shard;
   std::string journal;
+  std::string resume;
   std::string picture;
   std::vector<std::string> expect;
   std::string write_expect;
   bool strict = false;
   bool verbose = false;
   bool calls = false;
+  /// What `merge`, `diff` and `matrix` read.
+  std::vector<std::string> reports;
 };
 
 /// Nothing when it has printed the help or the version. Throws UsageError.

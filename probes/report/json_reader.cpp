@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "probes/report/report_json.hpp"
-#include "probes/report/saved_text.hpp"
 
 namespace clvet {
 namespace {
@@ -239,21 +238,6 @@ JsonSlot new_property(void* place, std::string_view name, std::uint64_t& /*field
   return {&entries.back().value, &shape};
 }
 
-/// Each run of bytes beyond ASCII, with U+FFFD for what is not UTF-8.
-std::string valid_utf8(std::string_view text) {
-  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
-  std::string valid;
-  for (const auto* at = text.begin(); at != text.end();) {
-    const auto* start = std::find_if_not(at, text.end(), is_ascii);
-    valid.append(at, start);
-    at = std::find_if(start, text.end(), is_ascii);
-    const std::string quoted =
-        Json(std::string(start, at)).dump(-1, ' ', false, Json::error_handler_t::replace);
-    valid.append(quoted, 1, quoted.size() - 2);
-  }
-  return valid;
-}
-
 }  // namespace
 
 std::string json_list() { return "a list"; }
@@ -283,14 +267,6 @@ JsonSlot slot_of(Properties& properties) {
 void read_json(std::string_view text, JsonSlot root) {
   Reader reader(text, root);
   Json::sax_parse(text.begin(), text.end(), &reader);
-}
-
-std::string plain_json(std::string bytes) {
-  // What clvet writes is ASCII, and needs nothing.
-  unsigned bits = 0;
-  for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
-  if (bits < 0x80 && bytes.find('\0') > 1) return bytes;
-  return valid_utf8(saved_text(bytes));
 }
 
 }  // namespace clvet

@@ -55,9 +55,6 @@ struct JsonShape {
 /// Throws BadJson.
 void read_json(std::string_view text, JsonSlot root);
 
-/// Undoes what editors and mail programs do to JSON, and replaces invalid UTF-8.
-std::string plain_json(std::string bytes);
-
 JsonSlot slot_of(std::string& text);
 JsonSlot slot_of(bool& truth);
 JsonSlot slot_of(double& number);

@@ -74,19 +74,41 @@ std::string good_news(const Report& report, std::size_t devices) {
                      known == 0 ? "" : ", apart from " + counted(known, "known failure"));
 }
 
+std::string why_incomplete(const Tool& tool) {
+  if (tool.command != "merge" || !tool.shards) return "the run was interrupted";
+  constexpr std::size_t most_named = 16;
+  const std::set<std::uint64_t> held(tool.shards->held.begin(), tool.shards->held.end());
+  std::vector<std::string> lacking;
+  for (std::uint64_t shard = 1; shard <= tool.shards->count && lacking.size() <= most_named;
+       ++shard) {
+    if (held.contains(shard)) continue;
+    lacking.push_back(lacking.size() < most_named ? std::to_string(shard) : "...");
+  }
+  if (lacking.empty()) return "its shards lack some of the run's cases";
+  const bool one = lacking.size() == 1;
+  return fmt::format("{} {} of {} {} missing or unfinished", one ? "shard" : "shards",
+                     join(lacking, ", "), tool.shards->count, one ? "is" : "are");
+}
+
+/// What a verdict on one shard must not be taken for.
+std::string shard_remark(const Tool& tool) {
+  if (!tool.shards || tool.shards->held.size() != 1) return "";
+  return fmt::format(" This is shard {} of {}.", tool.shards->held.front(), tool.shards->count);
+}
+
 }  // namespace
 
 Judgement judge(const Report& report) {
   const std::string problems = join(problems_of(report), "; ");
   if (!report.complete) {
     return {ExitCode::incomplete,
-            "Incomplete: the run was interrupted." +
+            fmt::format("Incomplete: {}.", why_incomplete(report.tool)) +
                 (problems.empty() ? "" : fmt::format(" So far: {}.", problems))};
   }
   if (!problems.empty()) return {ExitCode::failed, fmt::format("Problems: {}.", problems)};
   const std::size_t devices = devices_of(report.icds).size();
   if (devices == 0) return {ExitCode::no_device, "No device found."};
-  return {ExitCode::ok, good_news(report, devices)};
+  return {ExitCode::ok, good_news(report, devices) + shard_remark(report.tool)};
 }
 
 }  // namespace clvet

@@ -8,6 +8,8 @@
 
 #include "probes/report/json_reader.hpp"
 #include "probes/report/report_json.hpp"
+#include "probes/report/saved_journal.hpp"
+#include "probes/report/saved_text.hpp"
 
 namespace clvet {
 namespace {
@@ -59,7 +61,7 @@ void check_schema(std::uint64_t schema) {
 }
 
 /// A second reading finds the deeper cause: a newer schema may have any shape, and may say so last.
-[[noreturn]] void explain(std::string_view text, const BadJson& first) {
+void refuse_unless_journal(std::string_view text, const BadJson& first) {
   Envelope envelope;
   std::optional<BadJson> second;
   try {
@@ -67,9 +69,7 @@ void check_schema(std::uint64_t schema) {
   } catch (const BadJson& error) {
     second = error;
   }
-  if (envelope.journal && !envelope.schema) {
-    throw BadFile("not a report but a journal: `clvet check --resume` gives its report");
-  }
+  if (envelope.journal && !envelope.schema) return;
   if (envelope.schema.value_or(0) != 0) check_schema(*envelope.schema);
   if (second && second->kind != BadJson::Kind::shape) throw BadFile(second->what());
   if (second) {
@@ -95,7 +95,30 @@ void check_shards(const Shards& shards) {
   if (shards.count == 0) throw BadFile("not a valid report: it is of a run in 0 shards");
 }
 
+/// Each run of bytes beyond ASCII, with U+FFFD for what is not UTF-8.
+std::string valid_utf8(std::string_view text) {
+  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+  std::string valid;
+  for (const auto* at = text.begin(); at != text.end();) {
+    const auto* start = std::find_if_not(at, text.end(), is_ascii);
+    valid.append(at, start);
+    at = std::find_if(start, text.end(), is_ascii);
+    const std::string quoted =
+        Json(std::string(start, at)).dump(-1, ' ', false, Json::error_handler_t::replace);
+    valid.append(quoted, 1, quoted.size() - 2);
+  }
+  return valid;
+}
+
 }  // namespace
+
+std::string plain_json(std::string bytes) {
+  // What clvet writes is ASCII, and needs nothing.
+  unsigned bits = 0;
+  for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
+  if (bits < 0x80 && bytes.find('\0') > 1) return bytes;
+  return valid_utf8(saved_text(bytes));
+}
 
 void check_consistent(const Report& report) {
   const std::vector<DeviceOfIcd> devices = devices_of(report.icds);
@@ -126,7 +149,8 @@ Report parse_report(std::string bytes) {
   try {
     read_json(text, slot_of(saved));
   } catch (const BadJson& error) {
-    explain(text, error);
+    refuse_unless_journal(text, error);
+    return parse_journal(text, "").report;
   }
   check_schema(saved.schema);
   check_consistent(saved.report);

@@ -17,7 +17,11 @@ struct BadFile : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws BadFile. Every result and measurement that it gives is of a listed device.
+/// Undoes what editors and mail programs do to JSON, and replaces invalid UTF-8.
+std::string plain_json(std::string bytes);
+
+/// A report, or what a journal holds of one. Every result and measurement that it gives is of a
+/// listed device. Throws BadFile.
 Report parse_report(std::string bytes);
 
 /// Throws BadFile if the report's parts contradict each other.

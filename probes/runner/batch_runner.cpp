@@ -31,8 +31,11 @@ void BatchRunner::run(CaseBatch cases) {
     for (const std::string& name : cases) finish(name, {*failure});
     return;
   }
-  if (cases.size() > 1) events_.starting(cases);
-  Result shared = prepare(cases, false);
+  Result shared = cases.size() == 1 && events_.starting_is_costly ? prepare(cases, true) : Result();
+  if (!cases.empty() && shared.outcome == Outcome::pass) {
+    events_.starting(cases);
+    shared = prepare(cases, false);
+  }
   if (cases.empty()) return;
   if (shared.outcome == Outcome::pass) return run_prepared(std::move(cases), std::move(shared));
 
@@ -117,7 +120,7 @@ void BatchRunner::run_prepared(CaseBatch cases, Result shared) {
   const double share_of_preparing = shared.seconds / static_cast<double>(cases.size());
   auto next = cases.begin();
   for (; next != cases.end() && probe_ && !target_.hangs.presumption(*next); ++next) {
-    events_.starting({*next});
+    if (cases.size() > 1) events_.starting({*next});
     const Stopwatch stopwatch;
     CaseRan ran;
     try {

@@ -24,6 +24,8 @@ struct BatchEvents {
   /// These cases are about to do work on the device.
   std::function<void(const CaseBatch&)> starting;
   std::function<void(CaseRan)> finished;
+  /// `starting` waits for the disk, so a case is screened first: most are skipped.
+  bool starting_is_costly = false;
 };
 
 class BatchRunner {

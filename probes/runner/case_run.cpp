@@ -60,15 +60,21 @@ class CaseRun {
         ++group_sizes_[group_of(name)];
       }
     }
-    for (const auto& [name, place] : order_) total_weight_ += weight_of(name);
+    for (const auto& entry : order_) total_weight_ += weight_of(entry.first);
     total_weight_ *= static_cast<double>(targets_.size());
     slots_.resize(targets_.size() * order_.size());
+    standings_.resize(slots_.size(), Standing::ran_once);
+    if (options.earlier != nullptr) take_earlier(*options.earlier);
   }
 
   void run_all() {
     std::vector<Item> items;
     for (std::size_t device = 0; device < targets_.size(); ++device) {
-      for (const CaseBatch& batch : batches_) items.push_back({device, &batch});
+      for (const CaseBatch& batch : batches_) {
+        const CaseBatch& cases =
+            without(batch, [&](const std::string& name) { return slot(device, name).has_value(); });
+        if (!cases.empty()) items.push_back({device, &cases});
+      }
     }
     work_through(items, &CaseRun::take_result);
   }
@@ -80,12 +86,16 @@ class CaseRun {
       const auto is_worth_retrying = [&](const std::string& name) {
         const std::optional<CaseRan>& ran = slot(device, name);
         return ran && ran->result.verdict == Verdict::new_failure && !ran->result.presumed &&
+               standings_[place(device, name)] == Standing::ran_once &&
                !targets_[device].hangs.is_habit(ran->result);
+      };
+      const auto is_fatal = [&](const std::string& name) {
+        return standings_[place(device, name)] == Standing::fatal;
       };
       std::size_t retries = 0;
       for (const CaseBatch& batch : batches_) {
         if (std::none_of(batch.begin(), batch.end(), is_worth_retrying)) continue;
-        items.push_back({device, &batch, ++retries <= most_retries_alone});
+        items.push_back({device, &without(batch, is_fatal), ++retries <= most_retries_alone});
       }
     }
     work_through(items, &CaseRun::take_retry);
@@ -109,8 +119,36 @@ class CaseRun {
     return std::pow(static_cast<double>(group_sizes_.at(group_of(name))), -0.75);
   }
 
+  std::size_t place(std::size_t device, std::string_view name) const {
+    return device * order_.size() + order_.at(name);
+  }
+
   std::optional<CaseRan>& slot(std::size_t device, std::string_view name) {
-    return slots_[device * order_.size() + order_.at(name)];
+    return slots_[place(device, name)];
+  }
+
+  const CaseBatch& without(const CaseBatch& batch,
+                           const std::function<bool(const std::string&)>& is_unwanted) {
+    if (std::none_of(batch.begin(), batch.end(), is_unwanted)) return batch;
+    std::erase_if(parts_of_batches_.emplace_back(batch), is_unwanted);
+    return parts_of_batches_.back();
+  }
+
+  void take_earlier(const SavedJournal& earlier) {
+    for (std::size_t device = 0; device < targets_.size(); ++device) {
+      for (std::size_t i = 0; i < earlier.standings.size(); ++i) {
+        const Result& result = earlier.report.results[i];
+        if (result.device != targets_[device].device || !order_.contains(result.name)) continue;
+        standings_[place(device, result.name)] = earlier.standings[i];
+        targets_[device].hangs.add(result);
+        if (earlier.standings[i] == Standing::fatal) {
+          take_result(device, {result});
+        } else {
+          done_weight_ += weight_of(result.name);
+          slot(device, result.name) = CaseRan{result};
+        }
+      }
+    }
   }
 
   void work_through(const std::vector<Item>& items, Take take) {
@@ -136,7 +174,8 @@ class CaseRun {
       progress_.set_activity(fmt::format("{} {}", id, cases.front()));
       if (options_.journal != nullptr) options_.journal->starting(id, cases);
     };
-    return {starting, [this, device, take](CaseRan ran) { (this->*take)(device, std::move(ran)); }};
+    return {starting, [this, device, take](CaseRan ran) { (this->*take)(device, std::move(ran)); },
+            options_.journal != nullptr};
   }
 
   void take_result(std::size_t device, CaseRan&& ran) {
@@ -168,6 +207,9 @@ class CaseRun {
   std::atomic<double> done_weight_ = 0;
   /// By device and case. Only the worker that holds a batch touches its slots.
   std::vector<std::optional<CaseRan>> slots_;
+  /// How each slot stood when an earlier run stopped.
+  std::vector<Standing> standings_;
+  std::deque<CaseBatch> parts_of_batches_;
 };
 
 }  // namespace

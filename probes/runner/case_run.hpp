@@ -21,6 +21,8 @@ struct RunOptions {
   bool retry_failures = false;
   /// As in OpenDevice.
   std::string trace;
+  /// The run that this one resumes. Its results are kept, and their cases do not run again.
+  const SavedJournal* earlier = nullptr;
 };
 
 /// Runs the batches on each of the report's devices, with its seed and level, and adds what came

@@ -1,46 +1,73 @@
 #include "probes/runner/journal.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
 #include <system_error>
 
-#include "probes/report/report_json.hpp"
+#include "probes/report/journal_json.hpp"
+#include "probes/runner/selection.hpp"
 #include "probes/system/files.hpp"
 
 namespace clvet {
 namespace {
 
-std::string line_of(const char* key, Json value) {
-  return json_text(Json::object({{key, std::move(value)}})) + '\n';
+std::string line_of(const JournalLine& line) { return json_text(line) + '\n'; }
+
+bool is_regular(const Descriptor& file) {
+  struct stat status {};
+  return fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode);
 }
+
+Descriptor open_alone(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  if (!file.valid()) throw_errno("cannot write " + path);
+  if (is_regular(file) && flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw UsageError(path + " is the journal of a run that is still going");
+  }
+  return file;
+}
+
+/// A new name reaches the disk with its folder.
+void sync_name(const std::string& path) {
+  const Descriptor folder(open(folder_of(real_path(path)).c_str(), O_RDONLY | O_CLOEXEC));
+  if (folder.valid()) fsync(folder.get());
+}
+
+}  // namespace
 
 std::string boot_id() {
   const std::string id = read_regular_file("/proc/sys/kernel/random/boot_id", 64).bytes;
   return id.substr(0, id.find('\n'));
 }
 
-}  // namespace
-
-Journal::Journal(std::string path, const std::vector<std::string>& arguments, const Report& report)
-    : path_(std::move(path)),
-      file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
-  if (!file_.valid()) throw_errno("cannot write " + path_);
-  const Json header = Json::object({{"journal", journal_version},
-                                    {"boot_id", boot_id()},
-                                    {"arguments", arguments},
-                                    {"report", report}});
+Journal::Journal(std::string path, const RunStart& start, const Report& report)
+    : path_(std::move(path)), file_(open_alone(path_)) {
+  if (is_regular(file_) && ftruncate(file_.get(), 0) != 0) throw_errno("cannot write " + path_);
+  const JournalHeader header{journal_version, boot_id(), start, {report_schema, report}};
   write_all(file_.get(), json_text(header) + '\n', path_);
+  sync_name(path_);
+}
+
+Journal::Journal(std::string path, const SavedJournal& earlier)
+    : path_(std::move(path)), file_(open_alone(path_)) {
+  replace_file(path_, earlier.lines + line_of({.resume = JournalLine::Resume{boot_id()}}));
+  file_ = open_alone(path_);
+  sync_name(path_);
 }
 
 void Journal::starting(const std::string& device, const std::vector<std::string>& cases) {
-  append(line_of("start", Json::object({{"device", device}, {"cases", cases}})));
+  append(line_of({.start = JournalLine::Start{device, cases}}));
   fdatasync(file_.get());
 }
 
-void Journal::add(const Result& result) { append(line_of("result", result)); }
+void Journal::add(const Result& result) { append(line_of({.result = result})); }
 
 void Journal::close(bool complete) {
-  append(line_of("end", Json::object({{"complete", complete}})));
+  append(line_of({.end = JournalLine::End{complete}}));
+  // Or a reboot would be blamed on the last case.
+  fdatasync(file_.get());
 }
 
 void Journal::append(const std::string& line) {

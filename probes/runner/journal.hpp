@@ -1,24 +1,28 @@
 // Results written down as they arrive, so that a run that is killed loses nothing.
-// docs/report.md describes the format.
+// docs/large-runs.md describes the format.
 #pragma once
 
 #include <mutex>
 #include <string>
 #include <vector>
 
-#include "probes/report/report.hpp"
+#include "probes/report/saved_journal.hpp"
 #include "probes/system/descriptor.hpp"
 
 namespace clvet {
 
-inline constexpr int journal_version = 1;
+/// The kernel's name for the time since the machine last started; empty if there is no /proc.
+std::string boot_id();
 
-/// Safe to share. A failed write throws std::system_error only from the constructor; later it
+/// Safe to share. A failed write throws std::system_error only from a constructor; later it
 /// ends the journal and is kept for `failure`, so that the run can still give its report.
+/// A constructor throws UsageError if another run is writing the file.
 class Journal {
  public:
-  /// Starts the file with the command's arguments and the report as it stands before any case.
-  Journal(std::string path, const std::vector<std::string>& arguments, const Report& report);
+  /// Starts the file with the report as it stands before any case.
+  Journal(std::string path, const RunStart& start, const Report& report);
+  /// Goes on after the whole lines of the file that `earlier` was read from.
+  Journal(std::string path, const SavedJournal& earlier);
 
   /// Reaches the disk before it returns: the cases may take the machine down.
   void starting(const std::string& device, const std::vector<std::string>& cases);

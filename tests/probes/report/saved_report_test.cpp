@@ -91,7 +91,6 @@ BOOST_AUTO_TEST_CASE(other_files_are_not_reports) {
   expect_refused("\x1f\x8b\x08", "compressed with gzip");
   expect_refused("[1, 2]", "not a report: it must be an object, not a list");
   expect_refused(R"({"devices": []})", "not a report: it lacks \"schema\"");
-  expect_refused(read_file(source_path("tests/samples/journal-1.jsonl")), "but a journal");
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_is_given_with_its_place) {

@@ -1,0 +1,35 @@
+// clvet merge: the shards of a run, joined.
+#include "probes/cli/commands.hpp"
+#include "probes/cli/output.hpp"
+#include "probes/cli/report_files.hpp"
+#include "probes/runner/shards.hpp"
+#include "probes/runner/survey.hpp"
+
+namespace clvet {
+namespace {
+
+/// Only the order of the results needs it, so a machine with no probe can still merge.
+Catalogue catalogue_if_any() {
+  try {
+    return ask_for_catalogue(Supervisor());
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+ExitCode merge_command(const Options& options) {
+  Merge merge;
+  for (const std::string& path : options.reports) merge.add(input_name(path), read_report(path));
+  Report report = std::move(merge).finish();
+  sort_results(report, catalogue_if_any());
+  const bool written = print_report(report, options);
+  const Judgement judgement = judge(report);
+  if (!report.complete && (options.format != "text" || !options.output.empty())) {
+    complain(judgement.sentence);
+  }
+  return written ? judgement.code : ExitCode::incomplete;
+}
+
+}  // namespace clvet
