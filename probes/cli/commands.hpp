@@ -12,6 +12,7 @@ ExitCode doctor_command(const Options& options);
 ExitCode check_command(const Options& options);
 ExitCode merge_command(const Options& options);
 ExitCode bench_command(const Options& options);
+ExitCode report_command(const Options& options);
 ExitCode show_command(const Options& options);
 ExitCode repro_command(const Options& options);
 

@@ -38,7 +38,9 @@ std::string what_exists(const std::vector<Icd>& icds) {
 /// An unregistered driver that nobody asked for by name breaks no program, whatever its state.
 std::vector<Icd> survey(const Invocation& invocation, std::vector<Icd> icds, bool asked_for) {
   const Options& options = invocation.options;
-  icds = survey_icds(invocation.supervisor, {listing_limit(options), options.all}, std::move(icds));
+  const bool every_property = options.all || options.command == "report";
+  icds =
+      survey_icds(invocation.supervisor, {listing_limit(options), every_property}, std::move(icds));
   for (Icd& icd : icds) {
     if (!asked_for && !icd.option.empty()) icd.status = IcdStatus::unregistered;
   }
@@ -135,6 +137,11 @@ Setup examine_machine(Invocation& invocation) {
   const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
   invocation.report.findings = diagnose(setup, options.devices, lab);
   return setup;
+}
+
+void examine_what_programs_get(Invocation& invocation) {
+  const Setup setup = examine_machine(invocation);
+  std::erase_if(invocation.report.icds, [&setup](const Icd& icd) { return !setup.in_use(icd); });
 }
 
 void find_registered_devices(Invocation& invocation) {

@@ -40,6 +40,9 @@ void find_registered_devices(Invocation& invocation);
 /// Finds the devices of every installed ICD, and adds the doctor's findings.
 Setup examine_machine(Invocation& invocation);
 
+/// The same, keeping only the ICDs that programs get. A finding tells of any that they miss.
+void examine_what_programs_get(Invocation& invocation);
+
 /// Finds the devices and runs the selected cases on them.
 void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
                    const Expectations& expectations = {},

@@ -89,12 +89,22 @@ void add_device_options(CLI::App& app, Options& options) {
   add_output_options(app, options);
 }
 
-void add_data_options(CLI::App& app, Options& options) {
+void add_level_option(CLI::App& app, Options& options, const std::string& description) {
   const auto levels = names_of(Level());
-  add_choice(
-      app, "--level", {levels.begin(), levels.end()},
-      [&options](const std::string& text) { options.level = named<Level>(text).value(); },
-      "How thorough to be (standard)");
+  const auto take = [&options](const std::string& text) {
+    options.level = named<Level>(text).value();
+    options.level_given = true;
+  };
+  add_choice(app, "--level", {levels.begin(), levels.end()}, take, description);
+}
+
+void add_jobs_option(CLI::App& app, Options& options) {
+  add_number(app, "--jobs", "N", options.jobs, std::size_t{1}, std::size_t{128},
+             "Probes to run side by side (one a processor, at most 8)");
+}
+
+void add_data_options(CLI::App& app, Options& options) {
+  add_level_option(app, options, "How thorough to be (standard)");
   add_number(app, "--seed", "N", options.seed, std::uint64_t{0},
              std::numeric_limits<std::uint64_t>::max(), "The seed of the data (1)");
 }
@@ -117,6 +127,24 @@ CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
   return command;
 }
 
+void add_report_command(CLI::App& app, Options& options) {
+  CLI::App& report = add_command(app, options, "report", report_command,
+                                 "Findings, devices, a check and a short bench, to send");
+  report.preparse_callback([&options](std::size_t /*words*/) { options.format = "markdown"; });
+  report.add_option("pattern", options.patterns, "Check these and the smoke level, not the sample")
+      ->type_name("");
+  add_level_option(report, options, "Check this whole level, not a sample of the standard one");
+  report.add_flag_callback(
+      "--no-bench", [&options] { options.bench = false; }, "Measure nothing");
+  add_text(report, "--json", "FILE", setting(options.saved_report),
+           "Save the JSON here (clvet-report-DATE-TIME.json)");
+  report.add_flag("--all", options.all, "Add every property and image format");
+  report.add_flag("--verbose", options.verbose, "Show every failure in full");
+  add_jobs_option(report, options);
+  add_device_options(report, options);
+  report.get_option("--format")->description("The report's format (markdown)");
+}
+
 void add_commands(CLI::App& app, Options& options) {
   add_device_options(app, options);
 
@@ -131,8 +159,7 @@ void add_commands(CLI::App& app, Options& options) {
 
   CLI::App& check = add_command(app, options, "check", check_command, "Run correctness cases");
   add_case_options(check, options);
-  add_number(check, "--jobs", "N", options.jobs, std::size_t{1}, std::size_t{128},
-             "Probes to run side by side (one a processor, at most 8)");
+  add_jobs_option(check, options);
   add_text(check, "--journal", "FILE", setting(options.journal),
            "Write each result to this file as it arrives");
   add_text(check, "--resume", "FILE", setting(options.resume),
@@ -155,6 +182,8 @@ void add_commands(CLI::App& app, Options& options) {
   add_text(bench, "--picture", "FILE", setting(options.picture),
            "Save what mandelbrot drew, as a PGM image");
   add_device_options(bench, options);
+
+  add_report_command(app, options);
 
   CLI::App& show = add_command(app, options, "show", show_command, "A saved report in any format");
   show.add_option("report", options.saved_report, "A JSON report or a journal; - is stdin")

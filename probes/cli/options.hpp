@@ -31,6 +31,8 @@ struct Options {
 
   std::vector<std::string> patterns;
   Level level = Level::standard;
+  bool level_given = false;
+  bool bench = true;
   bool list_cases = false;
   std::uint64_t seed = 1;
   std::optional<std::size_t> jobs;

@@ -4,15 +4,6 @@
 #include "probes/cli/invocation.hpp"
 
 namespace clvet {
-namespace {
-
-/// The verdict is on what programs get. A finding tells of any driver that they miss.
-void examine_what_programs_get(Invocation& invocation) {
-  const Setup setup = examine_machine(invocation);
-  std::erase_if(invocation.report.icds, [&setup](const Icd& icd) { return !setup.in_use(icd); });
-}
-
-}  // namespace
 
 ExitCode overview_command(const Options& options) {
   return with_probes(options, [&options](Invocation& invocation) {

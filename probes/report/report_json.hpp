@@ -47,6 +47,7 @@ void fields(Visit& visit, Host& it) {
   visit("os", it.os);
   visit("kernel", it.kernel);
   visit.optional("loader", it.loader);
+  visit.optional("packages", it.packages);
 }
 
 template <typename Visit>

@@ -74,7 +74,8 @@ std::vector<CaseBatch> select_cases(const Catalogue& catalogue, const CaseSelect
   const auto is_selected = [&](const CatalogueEntry& entry) {
     if (entry.level > selection.level) return false;
     if (entry.name.starts_with(bench_prefix) != selection.benchmarks) return false;
-    bool selected = selection.patterns.empty();
+    bool selected =
+        selection.patterns.empty() || (selection.with_smoke && entry.level == Level::smoke);
     for (const std::string& pattern : selection.patterns) {
       if (!selects_case(pattern, entry.name)) continue;
       selected = true;

@@ -44,6 +44,8 @@ struct CaseSelection {
   bool benchmarks = false;
   Level level = Level::standard;
   std::vector<std::string> patterns;
+  /// The smoke level too, whatever the patterns say.
+  bool with_smoke = false;
 };
 
 /// In the catalogue's order. Throws UsageError for a pattern that selects nothing.

@@ -1,8 +1,10 @@
 #include "probes/system/packages.hpp"
 
 #include <dirent.h>
+#include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -51,6 +53,42 @@ std::vector<std::string> paths_named(const std::string& name, const std::string&
     paths.push_back(list.substr(start, at + ending.size() - 1 - start));
   }
   return paths;
+}
+
+/// Loaders and drivers, and the compilers, kernel modules and libraries that they stand on.
+bool bears_on_compute(const std::string& package) {
+  constexpr std::array wanted{"*opencl*",
+                              "*pocl*",
+                              "*oclgrind*",
+                              "ocl-icd-*",
+                              "clvet*",
+                              "libclc-*",
+                              "libllvm[0-9s]*",
+                              "libclang-cpp*",
+                              "libigc*",
+                              "libigdgmm*",
+                              "libhsa-runtime*",
+                              "libamd-comgr*",
+                              "rocm-core",
+                              "amdgpu-dkms",
+                              "firmware-amd-graphics",
+                              "libdrm2",
+                              "nvidia-driver*",
+                              "nvidia-*kernel*",
+                              "libnvidia-compute*",
+                              "nvidia-cuda-toolkit",
+                              "libcuda*",
+                              "cuda-cudart-*",
+                              "*nvrtc*",
+                              "libcublas*",
+                              "*cudnn*",
+                              "libc6",
+                              "libstdc++6"};
+  constexpr std::array unwanted{"*-dev", "*-dev-*", "*-doc", "*-dbg*", "*headers*"};
+  const auto matches = [&package](const char* glob) {
+    return fnmatch(glob, package.c_str(), 0) == 0;
+  };
+  return std::ranges::any_of(wanted, matches) && std::ranges::none_of(unwanted, matches);
 }
 
 }  // namespace
@@ -111,6 +149,27 @@ std::string PackageOwners::version_of(const std::string& package) const {
     }
   }
   return "";
+}
+
+std::map<std::string, std::string> compute_packages(const std::string& native,
+                                                    const std::string& database) {
+  const std::string status = "\n" + read_regular_file(database + "/status", file_limit).bytes;
+  std::map<std::string, std::string> packages;
+  for (std::size_t at = 0, end = 0; at < status.size(); at = end + 1) {
+    end = std::min(find_quickly(status, "\n\n", at), status.size());
+    const std::string_view stanza = std::string_view(status).substr(at, end - at);
+    std::string name(field_of(stanza, "Package"));
+    const std::string_view state = field_of(stanza, "Status");
+    if (!bears_on_compute(name) || state.ends_with("config-files") ||
+        state.ends_with("not-installed"))
+      continue;
+    const std::string architecture(field_of(stanza, "Architecture"));
+    if (architecture != native && architecture != "all") name += ':' + architecture;
+    packages[name] = field_of(stanza, "Version");
+    // Such as a kernel module whose build failed.
+    if (!state.ends_with(" installed")) packages[name] += " (" + split(state, ' ').back() + ")";
+  }
+  return packages;
 }
 
 }  // namespace clvet

@@ -2,6 +2,7 @@
 // than listing every driver.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -39,5 +40,10 @@ class PackageOwners {
   Scope scope_ = Scope::likely;
   std::vector<PackagedFile> files_;
 };
+
+/// The version of each installed package that bears on OpenCL or CUDA. One that is not of the
+/// `native` architecture is named as `libpocl2:i386`. Empty where there is no dpkg.
+std::map<std::string, std::string> compute_packages(
+    const std::string& native, const std::string& database = PackageOwners::dpkg_database());
 
 }  // namespace clvet

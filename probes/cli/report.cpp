@@ -1,0 +1,120 @@
+// clvet report: what to attach to a bug or a "works on my hardware" mail.
+#include <fmt/core.h>
+
+#include <array>
+#include <ctime>
+#include <filesystem>
+#include <system_error>
+
+#include "probes/cli/commands.hpp"
+#include "probes/cli/expectation_files.hpp"
+#include "probes/cli/invocation.hpp"
+#include "probes/cli/output.hpp"
+#include "probes/report/formats.hpp"
+#include "probes/system/files.hpp"
+#include "probes/system/packages.hpp"
+
+namespace clvet {
+namespace {
+
+/// What fits in a minute beside the smoke level. It is the same on every machine, so that the
+/// reports of many can be compared.
+constexpr std::array sampled_cases{
+    "buffers",       "events",       "images/*/2d",   "kernels/barrier",
+    "kernels/local", "math/*/float", "integer/*/int", "conversions/*/float"};
+constexpr std::array sampled_benchmarks{"compute/fp32",
+                                        "compute/fp64",
+                                        "memory/global/read",
+                                        "transfer/write-pinned",
+                                        "transfer/read-pinned",
+                                        "latency/roundtrip",
+                                        "mandelbrot/copy-by-host-clock"};
+
+CaseSelection cases_for(const Options& options) {
+  CaseSelection selection{.level = options.level, .patterns = options.patterns, .with_smoke = true};
+  if (options.patterns.empty() && !options.level_given) {
+    selection.patterns = {sampled_cases.begin(), sampled_cases.end()};
+  }
+  return selection;
+}
+
+void gather(Invocation& invocation) {
+  const Options& options = invocation.options;
+  Report& report = invocation.report;
+  report.host.packages = compute_packages(report.host.architecture);
+  const Expectations known = read_expectations({known_defects});
+  check_devices(invocation, cases_for(options), jobs_for(options), known,
+                examine_what_programs_get);
+  if (invocation.supervisor.interrupted() || !options.bench) return;
+  // The devices are found already, and the report goes on describing the check.
+  const auto keep_tool = [tool = report.tool](Invocation& it) { it.report.tool = tool; };
+  check_devices(invocation,
+                {.benchmarks = true,
+                 .level = options.level,
+                 .patterns = {sampled_benchmarks.begin(), sampled_benchmarks.end()}},
+                1, known, keep_tool);
+}
+
+/// A name that no earlier report in the folder has.
+std::string fresh_path(const std::string& folder) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+  for (std::size_t attempt = 1;; ++attempt) {
+    const std::string suffix = attempt == 1 ? "" : fmt::format("-{}", attempt);
+    std::string path = path_in(folder, fmt::format("clvet-report-{}{}.json", stamp.data(), suffix));
+    std::error_code ignored;
+    if (!std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) return path;
+  }
+}
+
+/// Falls back to the temporary folder, since the run took a minute and its JSON is nowhere else.
+void save_json(Invocation& invocation) {
+  const Options& options = invocation.options;
+  const bool named = !options.saved_report.empty();
+  if (!named && options.format == "json") return;
+  const std::string json = as_json(for_saving(invocation.report, options), {});
+  const auto save_as = [&](const std::string& path) {
+    try {
+      replace_file(path, json);
+      invocation.remarks.push_back("nothing was uploaded; the JSON is saved in " + path);
+      return true;
+    } catch (const std::system_error& error) {
+      invocation.remarks.emplace_back(error.what());
+      return false;
+    }
+  };
+  const std::string here = real_path(".");
+  if (save_as(named ? options.saved_report : fresh_path(here.empty() ? "." : here))) return;
+  const std::string temporary = environment_value("TMPDIR");
+  const bool saved = save_as(fresh_path(temporary.empty() ? "/tmp" : temporary));
+  invocation.output_lost = named || !saved;
+}
+
+}  // namespace
+
+ExitCode report_command(const Options& options) {
+  if (!options.saved_report.empty()) {
+    const auto resolved = [](const std::string& path) {
+      std::error_code ignored;
+      return std::filesystem::weakly_canonical(absolute_path(path), ignored);
+    };
+    if (options.saved_report == "-") throw UsageError("--json takes a file; try --format json");
+    if (!options.output.empty() && resolved(options.output) == resolved(options.saved_report)) {
+      throw UsageError("--json and --output name the same file, and one would replace the other");
+    }
+    check_replaceable(options.saved_report);
+  }
+  return with_probes(options, [](Invocation& invocation) {
+    try {
+      gather(invocation);
+    } catch (const Interrupted&) {
+      // What was learnt so far is saved.
+    }
+    invocation.report.complete = !invocation.supervisor.interrupted();
+    save_json(invocation);
+  });
+}
+
+}  // namespace clvet
