@@ -7,6 +7,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(BUILD_TESTING "Build the tests" ON)
+option(CLVET_UNIT_TESTS_ONLY "Leave out the tests that need a driver" OFF)
 option(CLVET_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -22,6 +23,8 @@ find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 add_subdirectory(suites)
 add_subdirectory(probes)
 add_subdirectory(docs)
+add_subdirectory(completions)
+install(PROGRAMS scripts/icd-architectures DESTINATION bin RENAME clvet-icd-architectures)
 
 if(BUILD_TESTING)
   enable_testing()

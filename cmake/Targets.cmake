@@ -23,6 +23,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 warns falsely inside std::string (its bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+if(CLVET_TRIPLET MATCHES "^i.86-")
+  # The x87 keeps more bits than a float or a double has, and so would round references twice.
+  add_compile_options(-msse2 -mfpmath=sse)
+elseif(CLVET_TRIPLET MATCHES "^arm-")
+  # A note that GCC 7.1 changed how some arguments are passed, thousands of times.
+  add_compile_options(-Wno-psabi)
+endif()
 add_compile_definitions(_FILE_OFFSET_BITS=64)
 if(CLVET_WERROR)
   add_compile_options(-Werror)

@@ -15,5 +15,6 @@ ExitCode bench_command(const Options& options);
 ExitCode report_command(const Options& options);
 ExitCode show_command(const Options& options);
 ExitCode repro_command(const Options& options);
+ExitCode exec_command(const Options& options);
 
 }  // namespace clvet

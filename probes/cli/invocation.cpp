@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "probes/cli/architectures.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/resume.hpp"
+#include "probes/doctor/architectures.hpp"
 #include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/report/formats.hpp"
@@ -18,8 +20,6 @@
 
 namespace clvet {
 namespace {
-
-Seconds listing_limit(const Options& options) { return Seconds(options.timeout.value_or(20)); }
 
 std::string what_exists(const std::vector<Icd>& icds) {
   std::vector<std::string> parts;
@@ -73,6 +73,7 @@ void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector
 
 Setup find_registrations(Invocation& invocation) {
   const DeviceSelection& selection = invocation.options.devices;
+  check_architectures(selection);
   const LoaderFacts facts =
       ask_about_loader(invocation.supervisor, listing_limit(invocation.options));
   invocation.report.host.loader = facts.loader;
@@ -87,6 +88,10 @@ Setup find_registrations(Invocation& invocation) {
 
 }  // namespace
 
+Seconds listing_limit(const Options& options) {
+  return Seconds(options.timeout.value_or(20 * emulation_slowdown()));
+}
+
 ExitCode with_probes(const Options& options, const Step& steps) {
   if (!options.output.empty()) check_replaceable(options.output);
   std::optional<Supervisor> supervisor(std::in_place);
@@ -99,6 +104,7 @@ ExitCode with_probes(const Options& options, const Step& steps) {
   } catch (const Interrupted&) {
     // What was learnt so far is printed below.
   }
+  disown_emulated_figures(report);
   report.complete = !supervisor->interrupted();
   supervisor.reset();
 
@@ -117,25 +123,37 @@ Setup find_devices(Invocation& invocation, Reach reach) {
                     std::back_inserter(installed));
 
   const bool only_registered = reach == Reach::registered && setup.whole;
-  setup.icds = survey(invocation,
-                      select_icds(only_registered ? setup.registered : installed, selection, rules),
-                      !selection.icds.empty());
+  const std::vector<Icd> candidates =
+      for_each_architecture(only_registered ? setup.registered : installed);
+  setup.icds = list_reachable(invocation, setup,
+                              for_each_architecture(select_icds(candidates, selection, rules)),
+                              [&](std::vector<Icd> icds) {
+                                return survey(invocation, std::move(icds), !selection.icds.empty());
+                              });
   report.icds = select_devices(setup.icds, selection);
-  for (Icd& icd : report.icds) icd.architecture = report.host.architecture;
   report.findings = status_findings(report.icds);
+  std::ranges::copy(setup.absences, std::back_inserter(report.findings));
   if (invocation.supervisor.interrupted()) throw Interrupted();
   remark_on_selection(invocation, setup, std::move(installed));
   std::erase_if(setup.icds, [&](const Icd& icd) {
     return !setup.whole && icd.status == IcdStatus::unregistered && !holds_id(report.icds, icd);
   });
+  part_by_architecture(setup);
   return setup;
 }
 
 Setup examine_machine(Invocation& invocation) {
   const Options& options = invocation.options;
   Setup setup = find_devices(invocation, Reach::installed);
-  const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
-  invocation.report.findings = diagnose(setup, options.devices, lab);
+  std::vector<Finding> findings;
+  const auto examine = [&](const Setup& one) {
+    const Lab lab(invocation.supervisor, one, {listing_limit(options), case_limit(options)});
+    std::ranges::move(diagnose(one, options.devices, lab), std::back_inserter(findings));
+  };
+  if (options.devices.covers(setup.host.architecture)) examine(setup);
+  for (const Setup& other : setup.others) examine(other);
+  std::ranges::copy(setup.absences, std::back_inserter(findings));
+  invocation.report.findings = std::move(findings);
   return setup;
 }
 

@@ -30,6 +30,9 @@ using Step = std::function<void(Invocation&)>;
 /// Carries out the steps, even if they are cut short, prints the report and gives the exit code.
 ExitCode with_probes(const Options& options, const Step& steps);
 
+/// How long a driver may take to list its devices.
+Seconds listing_limit(const Options& options);
+
 /// The ICDs that a command covers unless `--icd` or `--device` names others.
 enum class Reach { registered, installed };
 

@@ -80,6 +80,8 @@ void add_selection_options(CLI::App& app, Options& options) {
              appending_to(options.devices.types), "Only devices of this type, on any platform");
   add_text(app, "--device", "ID|TEXT", appending_to(options.devices.devices),
            "Only this device, or those whose name holds the text");
+  add_text(app, "--arch", "ARCH", appending_to(options.devices.architectures),
+           "Only the drivers of this architecture, such as i386");
   add_number(app, "--timeout", "SECONDS", options.timeout, 0.001, 1e6,
              "The limit for a driver to list (20) and for each case (60)");
 }
@@ -203,6 +205,11 @@ void add_commands(CLI::App& app, Options& options) {
   add_data_options(repro, options);
   add_selection_options(repro, options);
   add_text(repro, "--output", "FILE", setting(options.output), "Write the program to this file");
+
+  CLI::App& exec = add_command(app, options, "exec", exec_command,
+                               "Run the program after -- with one driver visible");
+  exec.add_flag("--each", options.each, "Run it once for each driver that has a device");
+  add_selection_options(exec, options);
 }
 
 void add_reports(CLI::App& command, Options& options, const std::string& description) {
@@ -227,8 +234,49 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
   for (const CLI::Option* option : command.get_options()) {
     if (option->nonpositional()) words.push_back(option->get_name());
   }
-  return fmt::format("{}; `clvet{}` takes {}", error.what(),
-                     chosen.empty() ? "" : " " + command.get_name(), join(words, ", "));
+  return fmt::format(
+      "{}; `clvet{}` takes {}", error.what(), chosen.empty() ? "" : " " + command.get_name(),
+      join(words, ", ") + (command.get_name() == "exec" ? ", and then -- COMMAND" : ""));
+}
+
+/// What may follow these words, one to a line, for the shells' completions. `FILE` stands for the
+/// names of files.
+std::string completions_after(const CLI::App& app, const std::vector<std::string>& words) {
+  const CLI::App* command = &app;
+  for (const std::string& word : words) {
+    for (const CLI::App* other : command->get_subcommands({})) {
+      if (other->get_name() == word) command = other;
+    }
+  }
+  std::vector<std::string> next;
+  for (const CLI::App* other : command->get_subcommands({})) next.push_back(other->get_name());
+  for (const CLI::Option* option : command->get_options()) {
+    const std::string kind = option->get_type_name();
+    if (option->nonpositional() && option->get_items_expected_max() > 0 && !words.empty() &&
+        words.back() == option->get_name()) {
+      next = split(kind, '|');
+      std::erase_if(next, [](const auto& it) { return it != "FILE" && it != lower_case(it); });
+      break;
+    }
+    if (option->nonpositional()) {
+      next.push_back(option->get_name());
+    } else if (option->get_name() != "pattern") {
+      next.emplace_back("FILE");
+    }
+  }
+  return next.empty() ? "" : join(next, "\n") + '\n';
+}
+
+/// CLI11 would take a word such as `[a,b]` apart, so the words of exec's program never reach it.
+/// Gives the number of arguments that do.
+int take_program(Options& options) {
+  const std::vector<std::string>& words = options.arguments;
+  const auto mark = std::ranges::find(words, "--");
+  if (mark == words.end() || std::find(words.begin(), mark, "exec") == mark) {
+    return static_cast<int>(words.size());
+  }
+  options.program.assign(mark + 1, words.end());
+  return static_cast<int>(mark - words.begin());
 }
 
 }  // namespace
@@ -245,8 +293,13 @@ std::optional<Options> parse_command_line(int argument_count, const char* const*
   app.require_subcommand(0, 1);
   add_commands(app, options);
   add_commands_on_reports(app, options);
+  if (argument_count > 1 && options.arguments.front() == "--complete") {
+    write_all(STDOUT_FILENO, completions_after(app, {arguments + 2, arguments + argument_count}),
+              "the output");
+    return std::nullopt;
+  }
   try {
-    app.parse(argument_count, arguments);
+    app.parse(1 + take_program(options), arguments);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);

@@ -47,6 +47,10 @@ struct Options {
   bool calls = false;
   /// What `merge`, `diff` and `matrix` read.
   std::vector<std::string> reports;
+
+  /// For `exec`: the program with its arguments, and whether it runs on every ICD.
+  std::vector<std::string> program;
+  bool each = false;
 };
 
 /// Nothing when it has printed the help or the version. Throws UsageError.

@@ -27,12 +27,17 @@ class Doctor {
       : setup_(setup),
         selection_(selection),
         lab_(lab),
-        around_{setup, LibrarySearch(setup.environment), find_hardware(),
+        architecture_(architecture_named(setup.host.architecture)),
+        around_{setup, LibrarySearch(setup.environment, architecture_), find_hardware(),
                 find_kernel_cache(setup.environment)} {}
 
   std::vector<Finding> examine() {
-    add(judge_loader(setup_, find_loader_files(setup_, around_.search)));
-    if (setup_.loader.loader) {
+    if (architecture_.is_own())
+      add(judge_loader(setup_, find_loader_files(setup_, around_.search)));
+    if (!architecture_.is_own()) {
+      // The registration and the hardware are the same for every architecture, and are told once.
+      examine_drivers();
+    } else if (setup_.loader.loader) {
       add(judge_variables(setup_, find_variable_targets(setup_, around_.search)));
       examine_registration();
       examine_drivers();
@@ -96,7 +101,8 @@ class Doctor {
     std::vector<DriverExamination> examined(setup_.icds.size());
     lab_.for_each(examined.size(), [&](std::size_t index) {
       const Icd& icd = setup_.icds[index];
-      if (!is_explained(icd)) examined[index] = examine_driver(icd, around_, lab_);
+      if (!is_explained(icd) && (architecture_.is_own() || setup_.in_use(icd)))
+        examined[index] = examine_driver(icd, around_, lab_);
     });
     const std::vector<Diagnosis> of_working = working.get();
 
@@ -105,13 +111,13 @@ class Doctor {
       if (each.cured) cured.push_back(*each.cured);
     }
     // Missing hardware explains an empty platform.
-    add(judge_hardware(setup_, around_.hardware, cured));
+    if (architecture_.is_own()) add(judge_hardware(setup_, around_.hardware, cured));
     for (std::size_t index = 0; index < examined.size(); ++index) {
       const std::optional<Diagnosis>& diagnosis = examined[index].diagnosis;
       if (diagnosis && !is_explained(setup_.icds[index])) add(*diagnosis);
     }
     add(of_working);
-    examine_cxx_library();
+    if (architecture_.is_own()) examine_cxx_library();
   }
 
   std::vector<Diagnosis> examine_working_drivers() const {
@@ -158,6 +164,7 @@ class Doctor {
   const Setup& setup_;
   const DeviceSelection& selection_;
   const Lab& lab_;
+  const Architecture& architecture_;
   const Surroundings around_;
   std::vector<Diagnosis> found_;
 };

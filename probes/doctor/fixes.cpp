@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "probes/report/wording.hpp"
+#include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 
 namespace clvet::fix {
@@ -51,6 +52,11 @@ std::string remove(const std::string& file) {
 }
 
 std::string disable(const Icd& icd) {
+  // Its file also registers the driver of this program's architecture.
+  if (!architecture_named(icd.architecture).is_own()) {
+    const std::string package = split(icd.package + " ", ' ').front();
+    return package.empty() ? "" : as_root("apt remove " + package + ":" + icd.architecture);
+  }
   return icd.file.empty() ? "" : rename(icd.file, icd.file + ".disabled");
 }
 

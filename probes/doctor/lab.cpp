@@ -10,6 +10,7 @@
 #include "probes/report/wording.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/runner/survey.hpp"
+#include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/kernel_cache.hpp"
 #include "probes/system/vendors.hpp"
@@ -48,7 +49,8 @@ std::string appearance(const std::vector<std::string>& names, std::string_view n
 Lab Lab::hurried() const {
   return {supervisor_,
           setup_,
-          {std::min(limits_.listing, Seconds(3)), std::min(limits_.kernel, Seconds(10))}};
+          {std::min(limits_.listing, Seconds(3 * emulation_slowdown())),
+           std::min(limits_.kernel, Seconds(10 * emulation_slowdown()))}};
 }
 
 bool Lab::can_register() const {
@@ -87,6 +89,7 @@ EnvironmentChanges Lab::environment_for(const Experiment& experiment) const {
 Icd Lab::list(const Experiment& experiment) const {
   Icd listing;
   if (experiment.scope == Scope::alone) listing = icd_from_library(experiment.libraries.at(0));
+  listing.architecture = setup_.host.architecture;
   survey_icd(supervisor_, {limits_.listing, false, environment_for(experiment), experiment.scope},
              listing);
   return listing;
@@ -95,7 +98,7 @@ Icd Lab::list(const Experiment& experiment) const {
 KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& experiment) const {
   EnvironmentChanges changes = environment_for(experiment);
   bypass_caches(changes, setup_.environment);
-  ProbeProcess probe(supervisor_, listed.icd->library, changes);
+  ProbeProcess probe(supervisor_, *listed.icd, changes);
   try {
     const auto ran = probe.ask<FirstKernelRan>(RunFirstKernel{index_of(listed), experiment.scope},
                                                {limits_.kernel});

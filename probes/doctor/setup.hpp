@@ -24,6 +24,10 @@ struct Setup {
   std::vector<Icd> icds;
   /// Whether no ICD was left out by the user's selection.
   bool whole = true;
+  /// The same for each other architecture that has a selected ICD.
+  std::vector<Setup> others;
+  /// Why ICDs were not tried for some architecture.
+  std::vector<Finding> absences;
 
   /// Whether programs load it, or the user asked for it.
   bool in_use(const Icd& icd) const { return !whole || icd.status != IcdStatus::unregistered; }

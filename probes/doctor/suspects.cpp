@@ -52,17 +52,6 @@ std::vector<std::string> gallium_drivers(const Hardware& hardware) {
   return {names.begin(), names.end()};
 }
 
-std::vector<Change> enabling(const Icd& icd, const Hardware& hardware) {
-  if (!devices_of(icd).empty()) return {};
-  if (has_platform(icd, "Clover")) return {setting(Cause::needed_variable, "LP_CL", "1")};
-  if (!has_platform(icd, "rusticl")) return {};
-  std::vector<Change> changes;
-  for (const std::string& value : {join(gallium_drivers(hardware), ","), std::string("llvmpipe")}) {
-    if (!value.empty()) changes.push_back(setting(Cause::needed_variable, "RUSTICL_ENABLE", value));
-  }
-  return changes;
-}
-
 std::vector<Change> other_caches(const KernelCache& cache, const std::string& fresh) {
   std::vector<Change> changes;
   if (cache.variable == "POCL_CACHE_DIR" || cache.variable == "XDG_CACHE_HOME") {
@@ -183,6 +172,17 @@ std::vector<std::string> clash_between(const std::vector<Dependency>& left,
     }
   }
   return {};
+}
+
+std::vector<Change> enabling(const Icd& icd, const Hardware& hardware) {
+  if (!devices_of(icd).empty()) return {};
+  if (has_platform(icd, "Clover")) return {setting(Cause::needed_variable, "LP_CL", "1")};
+  if (!has_platform(icd, "rusticl")) return {};
+  std::vector<Change> changes;
+  for (const std::string& value : {join(gallium_drivers(hardware), ","), std::string("llvmpipe")}) {
+    if (!value.empty()) changes.push_back(setting(Cause::needed_variable, "RUSTICL_ENABLE", value));
+  }
+  return changes;
 }
 
 bool is_pocl(const Icd& icd) {

@@ -48,6 +48,7 @@ void fields(Visit& visit, Host& it) {
   visit("kernel", it.kernel);
   visit.optional("loader", it.loader);
   visit.optional("packages", it.packages);
+  visit.optional("emulator", it.emulator);
 }
 
 template <typename Visit>

@@ -30,6 +30,7 @@ std::string status_line(const Icd& icd, const Palette& palette) {
 
 std::string summary_of(const Host& host) {
   std::string text = fmt::format("{} on {}, kernel {}", host.os, host.architecture, host.kernel);
+  if (!host.emulator.empty()) text += "; emulated by " + host.emulator;
   if (host.loader) {
     text += fmt::format("; loader {} {}", host.loader->name, host.loader->version);
   }
@@ -65,7 +66,9 @@ std::string devices_text(const Report& report, const View& view) {
   // Other commands name their devices beside the results, and show only the ICDs that are broken.
   const bool whole = report.tool.command != "check" && report.tool.command != "bench";
   std::vector<std::string> blocks;
-  if (whole) blocks.push_back(printable(summary_of(report.host)) + '\n');
+  if (whole || !report.host.emulator.empty()) {
+    blocks.push_back(printable(summary_of(report.host)) + '\n');
+  }
   for (const Icd& icd : report.icds) {
     if (!whole && !is_broken(icd.status)) continue;
     std::string& text = blocks.emplace_back(status_line(icd, view.palette) + "  " +

@@ -13,7 +13,7 @@ namespace clvet {
 /// One device, and what its workers have learnt about it.
 struct Target {
   std::string device;
-  std::string library;
+  const Icd* icd = nullptr;
   OpenDevice open;
   HangHistory hangs;
   /// Probes in a row that could not open the device.

@@ -49,7 +49,7 @@ class CaseRun {
           static_cast<std::uint32_t>(std::stoul(device->id.substr(icd->id.size() + 1)));
       Target& target = targets_.emplace_back();
       target.device = device->id;
-      target.library = icd->library;
+      target.icd = icd;
       target.open = {index, report.tool.seed, report.tool.level, options.record_calls, icd->lost};
       target.open.trace = options.trace;
       expectations_.push_back(expectations_for({icd, platform, device}, options.expectations));

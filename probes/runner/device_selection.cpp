@@ -19,6 +19,7 @@ std::string icd_in_device_id(const std::string& text) {
 
 bool names(const std::string& option, const Icd& icd) {
   if (option == icd.id || option == icd.library || option == icd.file) return true;
+  if (option + "@" + icd.architecture == icd.id) return true;
   const std::string real = real_path(option);
   if (real.empty()) return option == base_name(icd.file);
   return real == real_path(icd.file) || real == real_path(icd.option);
@@ -74,11 +75,16 @@ bool fits(const ListedDevice& device, const DeviceSelection& selection) {
 
 }  // namespace
 
+bool DeviceSelection::covers(const std::string& architecture) const {
+  return architectures.empty() || std::ranges::count(architectures, architecture) != 0;
+}
+
 std::string DeviceSelection::text() const {
   std::vector<std::string> words;
   for (const std::string& icd : icds) words.push_back("--icd " + shell_word(icd));
   for (const std::string& type : types) words.push_back("--type " + type);
   for (const std::string& device : devices) words.push_back("--device " + shell_word(device));
+  for (const std::string& name : architectures) words.push_back("--arch " + shell_word(name));
   return join(words, " ");
 }
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstring>
 
+#include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 
 namespace clvet {
@@ -25,8 +26,7 @@ std::string signal_name(int number) {
 
 void ProbeProcess::Unmap::operator()(CallNote* note) const { munmap(note, sizeof(CallNote)); }
 
-ProbeProcess::ProbeProcess(const Supervisor& supervisor, const std::string& library,
-                           EnvironmentChanges changes)
+ProbeProcess::ProbeProcess(const Supervisor& supervisor, const Icd& icd, EnvironmentChanges changes)
     : supervisor_(supervisor) {
   const Descriptor note_file(memfd_create("clvet-call", MFD_CLOEXEC));
   if (ftruncate(note_file.get(), sizeof(CallNote)) != 0) throw_errno("cannot share memory");
@@ -48,8 +48,8 @@ ProbeProcess::ProbeProcess(const Supervisor& supervisor, const std::string& libr
 
   if (!supervisor.scratch_folder().empty()) changes.emplace("TMPDIR", supervisor.scratch_folder());
   static_assert(message_descriptor == 3 && note_descriptor == 4);
-  child_.emplace(std::vector{supervisor.probe_program(), std::string(protocol_argument), library},
-                 changes,
+  const std::string program = architecture_named(icd.architecture).probe(icd.api);
+  child_.emplace(std::vector{program, std::string(protocol_argument), icd.library}, changes,
                  std::vector{prints.get(), prints.get(), probe_socket.get(), note_file.get()});
 }
 

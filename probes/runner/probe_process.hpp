@@ -40,8 +40,8 @@ struct ProbeLost {
 /// Every wait throws ProbeLost or Interrupted, after which the probe is of no further use.
 class ProbeProcess {
  public:
-  ProbeProcess(const Supervisor& supervisor, const std::string& library,
-               EnvironmentChanges changes = {});
+  /// Starts the probe of the ICD's API and architecture, for its library.
+  ProbeProcess(const Supervisor& supervisor, const Icd& icd, EnvironmentChanges changes = {});
 
   template <typename Answer>
   Answer ask(const Request& request, const Patience& patience) {

@@ -19,8 +19,12 @@ struct DeviceSelection {
   std::vector<std::string> icds;  ///< Ids, .icd files or libraries.
   std::vector<std::string> types;
   std::vector<std::string> devices;  ///< Ids, or parts of names.
+  std::vector<std::string> architectures;
 
-  bool empty() const { return icds.empty() && types.empty() && devices.empty(); }
+  bool empty() const {
+    return icds.empty() && types.empty() && devices.empty() && architectures.empty();
+  }
+  bool covers(const std::string& architecture) const;
   /// As options on a command line.
   std::string text() const;
 };

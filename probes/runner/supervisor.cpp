@@ -11,8 +11,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
-#include "probes/system/host.hpp"
 
 namespace clvet {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string find_probe() {
-  std::string probe = installed_path(CLVET_PROBE_DIR "/clvet-probe-opencl");
+  std::string probe = own_architecture().probe();
   if (access(probe.c_str(), X_OK) != 0) {
     throw_errno("cannot run " + probe + ", which the package clvet-probes holds");
   }

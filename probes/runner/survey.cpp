@@ -9,6 +9,7 @@
 #include "probes/report/wording.hpp"
 #include "probes/runner/progress.hpp"
 #include "probes/runner/side_by_side.hpp"
+#include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
 
@@ -86,16 +87,16 @@ std::string package_of(const Icd& icd, const PackageOwners& owners) {
 
 LoaderFacts ask_about_loader(const Supervisor& supervisor, Seconds limit) {
   try {
-    return ProbeProcess(supervisor, "").ask<LoaderFacts>(DescribeLoader(), {limit});
+    return ProbeProcess(supervisor, Icd()).ask<LoaderFacts>(DescribeLoader(), {limit});
   } catch (const ProbeLost& lost) {
     return {.error = "the loader " + lost.message};
   }
 }
 
 Catalogue ask_for_catalogue(const Supervisor& supervisor) {
-  ProbeProcess probe(supervisor, "");
+  ProbeProcess probe(supervisor, Icd());
   try {
-    return probe.ask<Catalogue>(ListCases(), {std::chrono::minutes(2)});
+    return probe.ask<Catalogue>(ListCases(), {Seconds(120 * emulation_slowdown())});
   } catch (const ProbeLost& lost) {
     throw std::runtime_error(
         fmt::format("{} {}\n{}", supervisor.probe_program(), lost.message, probe.take_output()));
@@ -107,12 +108,12 @@ void survey_icd(const Supervisor& supervisor, const SurveyOptions& options, Icd&
   ListDevices request{.all = options.every_property, .scope = options.scope};
   std::size_t hangs = 0;
   for (bool again = true; again;) {
-    ProbeProcess probe(supervisor, icd.library, options.environment);
+    ProbeProcess probe(supervisor, icd, options.environment);
     try {
       again = false;
       // A driver that has hung once has had its full time.
-      list_once(probe, request, hangs == 0 ? options.limit : std::min(options.limit, Seconds(5)),
-                icd);
+      const Seconds shorter = std::min(options.limit, Seconds(5 * emulation_slowdown()));
+      list_once(probe, request, hangs == 0 ? options.limit : shorter, icd);
     } catch (const ProbeLost& lost) {
       blame(icd, lost);
       hangs += lost.how == IcdStatus::hung ? 1 : 0;

@@ -39,17 +39,13 @@ std::string machine_name(unsigned machine) {
 }
 
 /// From the header's bytes, as the dynamic linker decides it before it reads anything else.
-std::string foreign_architecture_in(std::string_view header) {
+std::string kind_in(std::string_view header) {
   const auto byte = [header](std::size_t at) -> unsigned {
     return static_cast<unsigned char>(header[at]);
   };
   constexpr std::size_t at = offsetof(Elf32_Ehdr, e_machine);
   const bool big_endian = byte(EI_DATA) == ELFDATA2MSB;
   const unsigned machine = byte(big_endian ? at : at + 1) << 8U | byte(big_endian ? at + 1 : at);
-  if (byte(EI_CLASS) == __ehdr_start.e_ident[EI_CLASS] &&
-      byte(EI_DATA) == __ehdr_start.e_ident[EI_DATA] && machine == __ehdr_start.e_machine) {
-    return "";
-  }
   return fmt::format("{}-bit {}{}", byte(EI_CLASS) == ELFCLASS32 ? 32 : 64,
                      big_endian ? "big-endian " : "", machine_name(machine));
 }
@@ -146,10 +142,16 @@ void read_sections(Elf* elf, ElfFile& file) {
 
 }  // namespace
 
-ElfFile read_elf(const std::string& path) {
+std::string own_elf_kind() {
+  return kind_in({reinterpret_cast<const char*>(&__ehdr_start), sizeof __ehdr_start});
+}
+
+ElfFile read_elf(const std::string& path, const std::string& wanted_kind) {
   const FileContent start = read_regular_file(path, 1024);
   ElfFile file{.path = path, .defect = defect_in_start(start)};
-  if (file.defect.empty()) file.foreign_architecture = foreign_architecture_in(start.bytes);
+  if (file.defect.empty() && kind_in(start.bytes) != wanted_kind) {
+    file.foreign_architecture = kind_in(start.bytes);
+  }
   if (!file.usable()) return file;
 
   [[maybe_unused]] static const unsigned initialised = elf_version(EV_CURRENT);

@@ -11,7 +11,7 @@ struct ElfFile {
   std::string path;
   /// Why no dynamic linker could load it, such as "is empty". Then nothing else may be known.
   std::string defect;
-  /// Such as "32-bit i386", when it is not this program's architecture. Nothing else is known.
+  /// Such as "32-bit i386", when it is not of the kind that was wanted. Nothing else is known.
   std::string foreign_architecture;
 
   std::string soname;
@@ -25,7 +25,10 @@ struct ElfFile {
   bool usable() const { return !path.empty() && defect.empty() && foreign_architecture.empty(); }
 };
 
+/// This program's word size, byte order and machine, such as "64-bit amd64".
+std::string own_elf_kind();
+
 /// Neither hangs nor reads much, whatever the file is.
-ElfFile read_elf(const std::string& path);
+ElfFile read_elf(const std::string& path, const std::string& wanted_kind = own_elf_kind());
 
 }  // namespace clvet

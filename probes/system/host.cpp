@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "probes/report/wording.hpp"
+#include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 
 namespace clvet {
@@ -50,7 +51,8 @@ std::string architecture_of(std::string_view triplet) {
 Host describe_host() {
   utsname system{};
   uname(&system);
-  return {architecture_of(CLVET_TRIPLET), operating_system(), system.release};
+  const Architecture& own = own_architecture();
+  return {own.name, operating_system(), system.release, std::nullopt, own.emulator};
 }
 
 std::string installed_path(const std::string& relative) {

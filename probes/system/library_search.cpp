@@ -41,7 +41,12 @@ std::vector<std::pair<std::string, std::string>> entries_in_cache(std::string_vi
 }  // namespace
 
 LibrarySearch::LibrarySearch(const Environment& environment, const std::string& cache)
-    : library_path_(environment.entries("LD_LIBRARY_PATH")),
+    : LibrarySearch(environment, own_architecture(), cache) {}
+
+LibrarySearch::LibrarySearch(const Environment& environment, const Architecture& architecture,
+                             const std::string& cache)
+    : architecture_(architecture),
+      library_path_(environment.entries("LD_LIBRARY_PATH")),
       cache_(entries_in_cache(read_regular_file(cache, std::size_t{16} << 20U).bytes)) {}
 
 std::vector<std::string> LibrarySearch::candidates(const std::string& name,
@@ -59,7 +64,7 @@ std::vector<std::string> LibrarySearch::candidates(const std::string& name,
     for (const auto& [cached, path] : cache_) {
       if (cached == name) paths.push_back(path);
     }
-    look_in(distribution_folders());
+    look_in(distribution_folders(architecture_));
   }
   std::set<std::string> seen{""};
   std::erase_if(paths,
@@ -71,7 +76,7 @@ std::vector<std::string> LibrarySearch::candidates(const std::string& name,
 Dependency LibrarySearch::find(const std::string& name, const ElfFile& user) const {
   Dependency found{name};
   for (const std::string& path : candidates(name, user)) {
-    ElfFile file = read_elf(path);
+    ElfFile file = read_elf(path, architecture_.elf_kind);
     const bool settled = !found.file.path.empty() && found.file.foreign_architecture.empty();
     if (settled && file.usable()) {
       found.hidden = path;
@@ -122,8 +127,8 @@ std::string LibrarySearch::distribution_file(const std::string& name) {
   return "";
 }
 
-std::vector<std::string> LibrarySearch::distribution_folders() {
-  const std::string triplet = CLVET_TRIPLET;
+std::vector<std::string> LibrarySearch::distribution_folders(const Architecture& architecture) {
+  const std::string& triplet = architecture.triplet;
   return {"/usr/lib/" + triplet, "/lib/" + triplet, "/usr/lib64", "/usr/lib", "/lib"};
 }
 

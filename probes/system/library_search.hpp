@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "probes/system/architecture.hpp"
 #include "probes/system/elf_file.hpp"
 #include "probes/system/environment.hpp"
 
@@ -23,8 +24,12 @@ struct Dependency {
 
 class LibrarySearch {
  public:
-  explicit LibrarySearch(const Environment& environment,
-                         const std::string& cache = "/etc/ld.so.cache");
+  static constexpr const char* system_cache = "/etc/ld.so.cache";
+
+  explicit LibrarySearch(const Environment& environment, const std::string& cache = system_cache);
+  /// As the programs of another architecture search.
+  LibrarySearch(const Environment& environment, const Architecture& architecture,
+                const std::string& cache = system_cache);
 
   /// Every file of that name in the order of ld.so(8), of whatever architecture.
   std::vector<std::string> candidates(const std::string& name, const ElfFile& user = {}) const;
@@ -39,11 +44,13 @@ class LibrarySearch {
 
   /// The usable file of that name in the distribution's own folders; empty if there is none.
   static std::string distribution_file(const std::string& name);
-  static std::vector<std::string> distribution_folders();
+  static std::vector<std::string> distribution_folders(
+      const Architecture& architecture = own_architecture());
 
  private:
   Dependency find(const std::string& name, const ElfFile& user) const;
 
+  Architecture architecture_;
   std::vector<std::string> library_path_;
   /// Names and their paths.
   std::vector<std::pair<std::string, std::string>> cache_;

@@ -1,0 +1,4 @@
+add_test(NAME scripts/icd_architectures_test
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/icd-architectures-test")
+add_test(NAME scripts/completions_test
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/completions-test" $<TARGET_FILE:clvet>)
