@@ -1,0 +1,3 @@
+if(CLVET_HAVE_CUDNN)
+  clvet_library(clvet_cuda_cudnn OBJECT LINKS clvet_operands)
+endif()

@@ -1,0 +1,173 @@
+// convolution/{forward,backward-data,backward-filter}: a 3x3 layer in floats, by each algorithm.
+#include <algorithm>
+#include <cmath>
+
+#include "suites/cuda/benchmark.hpp"
+#include "suites/cuda/cudnn/convolution_plan.hpp"
+#include "suites/cuda/operands/periodic_array.hpp"
+
+namespace clvet::cuda::cudnn {
+namespace {
+
+/// Each is up to 32 times the work of the one before. The last is a layer of ResNet's first stage.
+constexpr std::array inputs{Shape{2, 8, 14, 14}, Shape{4, 16, 28, 28}, Shape{8, 32, 56, 56},
+                            Shape{16, 64, 56, 56}, Shape{128, 64, 56, 56}};
+constexpr double largest_growth = 32;
+
+Convolution layer_on(const Shape& input) { return {input, input.c, {3, 1}, {3, 1}}; }
+
+/// All the images of a batch are the same, so the host convolves only one.
+class RepeatedImages {
+ public:
+  RepeatedImages(Device& device, const PassInfo& info, const Shape& input)
+      : device_(device),
+        session_(Session::of(device)),
+        info_(info),
+        layer_(layer_on(input)),
+        single_(layer_on({1, input.c, input.h, input.w})),
+        plan_(session_.api, layer_, floats),
+        patterns_{draw_whole(device.random(), single_.first(info.pass).size(), 2),
+                  draw_whole(device.random(), single_.second(info.pass).size(), 2)},
+        first_(device, Precision::fp32, layer_.first(info.pass).size()),
+        second_(device, Precision::fp32, layer_.second(info.pass).size()),
+        result_(device, Precision::fp32, layer_.result(info.pass).size()),
+        stopwatch_(device) {
+    first_.fill(patterns_[0]);
+    second_.fill(patterns_[1]);
+  }
+
+  /// A run by the first algorithm that serves, unverified.
+  double rough_seconds() const {
+    double seconds = 0;
+    for (const Algorithm& algorithm : info_.algorithms) {
+      const auto refusal = refusal_of([&] {
+        const GuardedMemory workspace(device_, workspace_size(algorithm));
+        // A first run may have to load its kernel.
+        seconds = std::min(run(algorithm, workspace).host, run(algorithm, workspace).host);
+      });
+      if (!refusal) return seconds;
+    }
+    fail("no algorithm supports a 3x3 convolution of {}", shape_text(layer_.input));
+  }
+
+  std::size_t workspace_size(const Algorithm& algorithm) const {
+    return plan_.workspace_size(session_, info_.pass, algorithm);
+  }
+
+  /// Each run's ends are verified, and all of the last one.
+  Measurement measure(const Algorithm& algorithm, const Effort& effort) {
+    if (wanted_.empty()) work_out_the_result();
+    const GuardedMemory workspace(device_, workspace_size(algorithm));
+    const std::string what = fmt::format("{} by {}", info_.result, algorithm.name);
+    const auto verified_run = [&] {
+      const Timing timing = run(algorithm, workspace);
+      result_.expect_value(what, 0, {wanted_.front(), tolerance_});
+      result_.expect_value(what, layer_.result(info_.pass).size() - 1,
+                           {wanted_.back(), tolerance_});
+      return timing;
+    };
+    verified_run();
+    const Measurement duration = sample(verified_run, effort);
+    result_.expect_pattern(what, wanted_, tolerance_);
+    const Shape filter = layer_.filter();
+    const double products =
+        static_cast<double>(layer_.output().size()) * filter.c * filter.h * filter.w;
+    return as_rate(duration, 2 * products, "FLOP/s");
+  }
+
+ private:
+  Timing run(const Algorithm& algorithm, const GuardedMemory& workspace) const {
+    result_.poison();
+    return stopwatch_.time([&] {
+      plan_.enqueue(session_, info_.pass, algorithm, first_.data(), second_.data(), result_.data(),
+                    workspace);
+    });
+  }
+
+  /// This shows that the work was done. How accurately is for the cases to judge.
+  void work_out_the_result() {
+    constexpr double share_of_a_typical_value = 0.01;
+    wanted_ = values_of(convolve(single_, info_.pass, patterns_[0], patterns_[1]));
+    double squares = 0;
+    for (double& value : wanted_) {
+      if (info_.pass == Pass::backward_filter) value *= layer_.input.n;
+      squares += value * value;
+    }
+    tolerance_ =
+        share_of_a_typical_value * std::sqrt(squares / static_cast<double>(wanted_.size()));
+  }
+
+  Device& device_;
+  const Session& session_;
+  const PassInfo& info_;
+  Convolution layer_;
+  Convolution single_;
+  ConvolutionPlan plan_;
+  std::array<Values, 2> patterns_;
+  PeriodicArray first_;
+  PeriodicArray second_;
+  PeriodicArray result_;
+  Stopwatch stopwatch_;
+  Values wanted_;
+  double tolerance_ = 0;
+};
+
+/// The largest that fits the memory and is done in time.
+Shape fitting_input(Device& device, const PassInfo& info) {
+  constexpr std::size_t share_of_memory = 8;
+  std::size_t index = 0;
+  for (; index + 1 < inputs.size(); ++index) {
+    if (inputs.at(index + 1).size() * sizeof(float) > device.free_bytes() / share_of_memory) break;
+    const double seconds = RepeatedImages(device, info, inputs.at(index)).rough_seconds();
+    if (largest_growth * seconds > longest_run_seconds) break;
+  }
+  return inputs.at(index);
+}
+
+Measurement measure_pass(Device& device, const PassInfo& info) {
+  const Shape input = fitting_input(device, info);
+  RepeatedImages batch(device, info, input);
+  std::vector<Point> curve;
+  std::vector<Algorithm> measured;
+  std::vector<std::string> left_out;
+  for (const Algorithm& algorithm : info.algorithms) {
+    const auto refusal = refusal_of([&] {
+      const std::size_t size = batch.workspace_size(algorithm);
+      if (size > device.free_bytes() / 2) {
+        left_out.push_back(fmt::format("no room for {}, {}", algorithm.name, workspace_text(size)));
+        return;
+      }
+      const Measurement rate = batch.measure(algorithm, point_effort(device.level()));
+      curve.push_back({.label = fmt::format("{}, {}", algorithm.name, workspace_text(size)),
+                       .value = rate.value,
+                       .noise = rate.noise});
+      measured.push_back(algorithm);
+    });
+    if (refusal) left_out.push_back(fmt::format("{} is not supported here", algorithm.name));
+  }
+  expect(!curve.empty(), "no algorithm supports a 3x3 convolution of {}", shape_text(input));
+  const auto fastest = std::max_element(
+      curve.begin(), curve.end(), [](const Point& a, const Point& b) { return a.value < b.value; });
+  const Algorithm& best = measured.at(static_cast<std::size_t>(fastest - curve.begin()));
+  fastest->label.insert(0, "fastest: ");
+
+  Measurement figure = batch.measure(best, figure_effort(device.level()));
+  figure.curve = std::move(curve);
+  figure.settings = {{"bytes-of-workspace", batch.workspace_size(best)}};
+  figure.notes = {fmt::format("the fastest is {}, on {} floats with 3x3 filters and no TF32",
+                              best.name, shape_text(input))};
+  figure.notes.insert(figure.notes.end(), left_out.begin(), left_out.end());
+  return figure;
+}
+
+void declare(Registry& registry) {
+  for (const PassInfo& info : convolution_passes()) {
+    add_benchmark(registry, fmt::format("convolution/{}", info.name),
+                  [info](Device& device) { return measure_pass(device, info); });
+  }
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::cuda::cudnn

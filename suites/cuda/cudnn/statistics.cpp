@@ -1,0 +1,336 @@
+// cudnn/{batchnorm,pooling}: the layers that take means and maxima.
+#include <algorithm>
+
+#include "suites/cuda/cudnn/cudnn.hpp"
+#include "suites/reference/tensors/layers.hpp"
+
+namespace clvet::cuda::cudnn {
+namespace {
+
+using reference::BatchNorm;
+using reference::Pooling;
+using reference::Window;
+
+/// Above every version's CUDNN_BN_MIN_EPSILON, and large enough to be missed if it is left out.
+constexpr double epsilon = 0x1p-7;
+
+BatchNorm batchnorm(bool spatial) { return {{5, 8, 7, 9}, spatial, epsilon}; }
+
+cudnnBatchNormMode_t mode_of(const BatchNorm& layer) {
+  return layer.spatial ? CUDNN_BATCHNORM_SPATIAL : CUDNN_BATCHNORM_PER_ACTIVATION;
+}
+
+/// Parameters are floats for data in halves.
+TensorDescriptor derive_parameters(const Api& api, const BatchNorm& layer, const Form& form) {
+  TensorDescriptor derived(api);
+  api.cudnnCreateTensorDescriptor(derived.receive());
+  api.cudnnDeriveBNTensorDescriptor(derived, describe_tensor(api, layer.input, form),
+                                    mode_of(layer));
+  cudnnDataType_t type{};
+  Shape shape;
+  Shape strides;
+  api.cudnnGetTensor4dDescriptor(derived, &type, &shape.n, &shape.c, &shape.h, &shape.w, &strides.n,
+                                 &strides.c, &strides.h, &strides.w);
+  expect_shape("the parameters' shape", shape, layer.parameters());
+  expect_equal<int>("the parameters' type", type,
+                    Form{.precision = arithmetic_of(form.precision)}.type());
+  return derived;
+}
+
+class BatchNormLayer {
+ public:
+  BatchNormLayer(Device& device, const Form& form, bool spatial)
+      : device_(device),
+        session_(Session::of(device)),
+        form_(form),
+        layer_(batchnorm(spatial)),
+        count_(layer_.parameters().size()),
+        tensor_(describe_tensor(session_.api, layer_.input, form)),
+        parameters_(derive_parameters(session_.api, layer_, form)),
+        x_(form.input(device, layer_.input, between(layer_.input.size(), -0.5, 1.5))),
+        scale_(parameter(draw(device.random(), count_, 0.5, 2))),
+        bias_(parameter(draw(device.random(), count_))) {}
+
+  double check_inference() const {
+    const Operand mean = parameter(draw(device_.random(), count_));
+    const Operand variance = parameter(between(count_, 0.125, 2));
+    const Operand y = form_.output(device_, layer_.input);
+    const Factors by = form_.factors();
+    session_.api.cudnnBatchNormalizationForwardInference(
+        session_.handle, mode_of(layer_), by.alpha(), by.beta(), tensor_, x_.data(), tensor_,
+        y.data(), parameters_, scale_.data(), bias_.data(), mean.data(), variance.data(), epsilon);
+    const Results wanted = layer_.inference(x_.values(), scale_.values(), bias_.values(),
+                                            mean.values(), variance.values());
+    return y.expect_holds("y", wanted, form_.blend);
+  }
+
+  double check_training() const {
+    constexpr double factor = 0.25;
+    constexpr Blend running{factor, 1 - factor};
+    const Operand running_mean = parameter(draw(device_.random(), count_));
+    const Operand running_variance = parameter(between(count_, 0.125, 2));
+    const Operand mean = parameter_output({});
+    const Operand inverse_deviation = parameter_output({});
+    const Operand y = form_.output(device_, layer_.input);
+    const Factors by = form_.factors();
+    session_.api.cudnnBatchNormalizationForwardTraining(
+        session_.handle, mode_of(layer_), by.alpha(), by.beta(), tensor_, x_.data(), tensor_,
+        y.data(), parameters_, scale_.data(), bias_.data(), factor, running_mean.data(),
+        running_variance.data(), epsilon, mean.data(), inverse_deviation.data());
+    const BatchNorm::Training wanted = training();
+    return std::max(
+        {y.expect_holds("y", wanted.y, form_.blend),
+         mean.expect_holds("the saved mean", wanted.mean),
+         inverse_deviation.expect_holds("the saved inverse variance", wanted.inverse_deviation),
+         running_mean.expect_holds("the running mean", wanted.mean, running),
+         running_variance.expect_holds("the running variance, which is unbiased",
+                                       wanted.unbiased_variance, running)});
+  }
+
+  double check_backward() const { return backward(nullptr, nullptr); }
+
+  double check_backward_from_saved() const {
+    const BatchNorm::Training trained = training();
+    const Operand mean = parameter(values_of(trained.mean));
+    const Operand inverse_deviation = parameter(values_of(trained.inverse_deviation));
+    return backward(mean.data(), inverse_deviation.data());
+  }
+
+ private:
+  Values between(std::size_t count, double low, double high) const {
+    Values values(count);
+    for (double& value : values) value = device_.random().between(low, high);
+    return values;
+  }
+
+  Operand parameter(const Values& values) const {
+    return {device_, arithmetic_of(form_.precision), values};
+  }
+
+  Operand parameter_output(Blend blend) const {
+    return Operand::output(device_, arithmetic_of(form_.precision), blend,
+                           reference::vector_places(count_));
+  }
+
+  BatchNorm::Training training() const {
+    return layer_.training(x_.values(), scale_.values(), bias_.values());
+  }
+
+  double backward(const void* saved_mean, const void* saved_inverse_deviation) const {
+    // The parameters' gradients have factors of their own.
+    const Blend blend = form_.blend.beta == 0 ? Blend{} : Blend{-0.75, 1.25};
+    const Operand dy =
+        form_.input(device_, layer_.input, draw(device_.random(), layer_.input.size()));
+    const Operand dx = form_.output(device_, layer_.input);
+    const Operand of_scale = parameter_output(blend);
+    const Operand of_bias = parameter_output(blend);
+    const Factors data = form_.factors();
+    const Factors parameters(blend, form_.precision);
+    session_.api.cudnnBatchNormalizationBackward(
+        session_.handle, mode_of(layer_), data.alpha(), data.beta(), parameters.alpha(),
+        parameters.beta(), tensor_, x_.data(), tensor_, dy.data(), tensor_, dx.data(), parameters_,
+        scale_.data(), of_scale.data(), of_bias.data(), epsilon, saved_mean,
+        saved_inverse_deviation);
+    const BatchNorm::Gradients wanted = layer_.backward(x_.values(), scale_.values(), dy.values());
+    return std::max({dx.expect_holds("dx", wanted.x, form_.blend),
+                     of_scale.expect_holds("the scale's gradient", wanted.scale, blend),
+                     of_bias.expect_holds("the bias's gradient", wanted.bias, blend)});
+  }
+
+  Device& device_;
+  const Session& session_;
+  Form form_;
+  BatchNorm layer_;
+  std::size_t count_;
+  TensorDescriptor tensor_;
+  TensorDescriptor parameters_;
+  Operand x_;
+  Operand scale_;
+  Operand bias_;
+};
+
+void derives_parameter_shapes(Device& device) {
+  for (const Form& form : forms) {
+    for (const bool spatial : {true, false}) {
+      derive_parameters(device.kept<Api>(), batchnorm(spatial), form);
+    }
+  }
+}
+
+void declare_batchnorm(Registry& registry) {
+  struct Operation {
+    std::string_view name;
+    std::string_view spec;
+    double (BatchNormLayer::*check)() const;
+  };
+  constexpr std::string_view backward = R"x(cuDNN API, "cudnnBatchNormalizationBackward()")x";
+  constexpr std::array operations{
+      Operation{"inference", R"x(cuDNN API, "cudnnBatchNormalizationForwardInference()")x",
+                &BatchNormLayer::check_inference},
+      Operation{"training", R"x(cuDNN API, "cudnnBatchNormalizationForwardTraining()")x",
+                &BatchNormLayer::check_training},
+      Operation{"backward", backward, &BatchNormLayer::check_backward},
+      Operation{"backward-from-saved", backward, &BatchNormLayer::check_backward_from_saved}};
+  for (const Operation& operation : operations) {
+    for (const bool spatial : {true, false}) {
+      for (const Form& form : forms) {
+        // The documentation does not say in which order such parameters would lie.
+        if (form.channels_last && !spatial) continue;
+        add_case(
+            registry,
+            fmt::format("batchnorm/{}/{}", operation.name, spatial ? "spatial" : "per-activation"),
+            operation.spec, form,
+            [spatial, check = operation.check](Device& device, const Form& as) {
+              return (BatchNormLayer(device, as, spatial).*check)();
+            });
+      }
+    }
+  }
+  registry.add({"cudnn/shapes/batchnorm", R"x(cuDNN API, "cudnnDeriveBNTensorDescriptor()")x"},
+               derives_parameter_shapes);
+}
+
+using PoolingDescriptor = Owned<Api, cudnnPoolingDescriptor_t, &Api::cudnnDestroyPoolingDescriptor>;
+
+/// Fails unless cuDNN agrees on the output's shape.
+PoolingDescriptor describe_pooling(const Api& api, const Pooling& layer, cudnnPoolingMode_t mode) {
+  const auto& [kind, input, rows, columns] = layer;
+  PoolingDescriptor descriptor(api);
+  api.cudnnCreatePoolingDescriptor(descriptor.receive());
+  api.cudnnSetPooling2dDescriptor(descriptor, mode, CUDNN_NOT_PROPAGATE_NAN, rows.size,
+                                  columns.size, rows.padding, columns.padding, rows.stride,
+                                  columns.stride);
+  Shape shape;
+  api.cudnnGetPooling2dForwardOutputDim(descriptor, describe_tensor(api, input, floats), &shape.n,
+                                        &shape.c, &shape.h, &shape.w);
+  expect_shape(fmt::format("the output of {} with window {}x{}, padding {}x{} and stride {}x{}",
+                           shape_text(input), rows.size, columns.size, rows.padding,
+                           columns.padding, rows.stride, columns.stride),
+               shape, layer.output());
+  return descriptor;
+}
+
+class PoolingLayer {
+ public:
+  PoolingLayer(Device& device, const Form& form, const Pooling& layer, cudnnPoolingMode_t mode)
+      : device_(device),
+        session_(Session::of(device)),
+        form_(form),
+        layer_(layer),
+        descriptor_(describe_pooling(session_.api, layer, mode)),
+        input_(describe_tensor(session_.api, layer.input, form)),
+        output_(describe_tensor(session_.api, layer.output(), form)),
+        x_(form.input(device, layer.input, draw_without_ties())) {}
+
+  double check_forward() const {
+    const Operand y = form_.output(device_, layer_.output());
+    const Factors by = form_.factors();
+    session_.api.cudnnPoolingForward(session_.handle, descriptor_, by.alpha(), input_, x_.data(),
+                                     by.beta(), output_, y.data());
+    return y.expect_holds("y", layer_.forward(x_.values()), form_.blend, form_.precision);
+  }
+
+  double check_backward() const {
+    const Shape shape = layer_.output();
+    const Operand y = form_.input(device_, shape, values_of(layer_.forward(x_.values())));
+    const Operand dy = form_.input(device_, shape, draw(device_.random(), shape.size()));
+    const Operand dx = form_.output(device_, layer_.input);
+    const Factors by = form_.factors();
+    session_.api.cudnnPoolingBackward(session_.handle, descriptor_, by.alpha(), output_, y.data(),
+                                      output_, dy.data(), input_, x_.data(), by.beta(), input_,
+                                      dx.data());
+    // Windows that overlap may add straight into dx, in its own precision.
+    return dx.expect_holds("dx", layer_.backward(x_.values(), dy.values()), form_.blend,
+                           form_.precision);
+  }
+
+ private:
+  /// Each plane is a shuffled ramp, mostly negative, so that a padding of zeros would win.
+  Values draw_without_ties() const {
+    Values x(layer_.input.size());
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const std::size_t step = i % layer_.input.plane();
+      x[i] = 0.5 - static_cast<double>(step) / 64;
+      std::swap(x[i], x[i - device_.random().below(step + 1)]);
+    }
+    return x;
+  }
+
+  Device& device_;
+  const Session& session_;
+  Form form_;
+  Pooling layer_;
+  PoolingDescriptor descriptor_;
+  TensorDescriptor input_;
+  TensorDescriptor output_;
+  Operand x_;
+};
+
+constexpr Shape pooled_shape{3, 8, 13, 12};
+
+void gives_pooled_shapes(Device& device) {
+  for (const int size : {1, 2, 3, 5}) {
+    for (int padding = 0; padding <= size / 2; ++padding) {
+      for (const int stride : {1, 2, 3}) {
+        const Window varied{size, padding, stride};
+        const Window fixed{2, 0, 2};
+        describe_pooling(device.kept<Api>(), {{}, pooled_shape, varied, fixed}, CUDNN_POOLING_MAX);
+        describe_pooling(device.kept<Api>(), {{}, pooled_shape, fixed, varied}, CUDNN_POOLING_MAX);
+      }
+    }
+  }
+}
+
+void declare_pooling(Registry& registry) {
+  struct Mode {
+    std::string_view name;
+    cudnnPoolingMode_t id;
+    Pooling::Kind kind;
+  };
+  struct Windows {
+    std::string_view name;
+    Window rows;
+    Window columns;
+    bool in_every_form = false;
+  };
+  constexpr std::array modes{
+      Mode{"max", CUDNN_POOLING_MAX, Pooling::Kind::max},
+      Mode{"max-deterministic", CUDNN_POOLING_MAX_DETERMINISTIC, Pooling::Kind::max},
+      Mode{"average-with-padding", CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING,
+           Pooling::Kind::average_with_padding},
+      Mode{"average-without-padding", CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING,
+           Pooling::Kind::average_without_padding}};
+  constexpr std::array all_windows{Windows{"2x2", {2, 0, 2}, {2, 0, 2}},
+                                   Windows{"3x3-overlapping", {3, 1, 2}, {3, 1, 2}, true},
+                                   Windows{"3x2-uneven", {3, 1, 1}, {2, 0, 3}}};
+  for (const Mode& mode : modes) {
+    for (const Windows& windows : all_windows) {
+      const Pooling layer{mode.kind, pooled_shape, windows.rows, windows.columns};
+      for (const Form& form : forms) {
+        if (!form.basic() && !windows.in_every_form) continue;
+        add_case(registry, fmt::format("pooling/forward/{}/{}", mode.name, windows.name),
+                 R"x(cuDNN API, "cudnnPoolingForward()")x", form,
+                 [layer, mode](Device& device, const Form& as) {
+                   return PoolingLayer(device, as, layer, mode.id).check_forward();
+                 });
+        add_case(registry, fmt::format("pooling/backward/{}/{}", mode.name, windows.name),
+                 R"x(cuDNN API, "cudnnPoolingBackward()")x", form,
+                 [layer, mode](Device& device, const Form& as) {
+                   return PoolingLayer(device, as, layer, mode.id).check_backward();
+                 });
+      }
+    }
+  }
+  registry.add({"cudnn/shapes/pooling", R"x(cuDNN API, "cudnnGetPooling2dForwardOutputDim()")x"},
+               gives_pooled_shapes);
+}
+
+void declare(Registry& registry) {
+  declare_batchnorm(registry);
+  declare_pooling(registry);
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::cuda::cudnn

@@ -1,0 +1,3 @@
+if(CLVET_HAVE_CUBLAS)
+  clvet_tests()
+endif()

@@ -1,0 +1,97 @@
+#include <boost/test/unit_test.hpp>
+
+#include "tests/harness/cuda.hpp"
+
+using namespace clvet::testing;
+
+namespace {
+
+/// So little that the benchmarks stay small.
+const std::string one_mebibyte = "set memory 1048576\n";
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(cublas_test)
+
+BOOST_AUTO_TEST_CASE(a_right_library_passes_every_case) {
+  const CaseResults results = results_on_cuda("", {"check", "cublas"});
+  BOOST_TEST(results.size() == 60U);
+  for (const auto& [name, result] : results) {
+    BOOST_TEST(result.outcome == "pass", name << ": " << result.message);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(every_case_notices_a_routine_that_does_nothing) {
+  std::string script;
+  for (const char* routine : {"Saxpy", "Daxpy", "AxpyEx", "Sdot", "Ddot", "DotEx", "Sgemv", "Dgemv",
+                              "HSHgemvStridedBatched", "Sgemm", "Dgemm", "GemmEx"}) {
+    script += std::string("ignore cublas") + routine + "\n";
+  }
+  const CaseResults results = results_on_cuda(script, {"check", "cublas"});
+  BOOST_TEST(!results.empty());
+  for (const auto& [name, result] : results) {
+    BOOST_TEST(contains(result.message, "values are wrong"), name << ": " << result.message);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(wrong_addressing_is_caught) {
+  expect_caught_on_cuda("bug blas-ignores-increments", "cublas/axpy/half/strided");
+  expect_caught_on_cuda("bug blas-ignores-increments", "cublas/dot/float/strided");
+  expect_caught_on_cuda("bug blas-rounds-leading-dimension", "cublas/gemv/double/T/strided");
+  expect_caught_on_cuda("bug blas-rounds-leading-dimension", "cublas/gemm/half/NT/strided");
+  expect_caught_on_cuda("bug blas-writes-past-a-column", "cublas/gemm/float/NN/strided",
+                        "gaps in C");
+  expect_caught_on_cuda("bug blas-writes-past-a-column", "cublas/gemv/float/N/packed", "after y");
+}
+
+BOOST_AUTO_TEST_CASE(wrong_arithmetic_is_caught) {
+  expect_caught_on_cuda("bug blas-drops-a-term", "cublas/dot/float/packed", "the result");
+  expect_caught_on_cuda("bug blas-drops-a-term", "cublas/gemm/bfloat16/TN/packed");
+  expect_caught_on_cuda("bug blas-reads-prior", "cublas/gemm/float/TT/packed", "nan");
+  expect_caught_on_cuda("bug tf32-creeps-in", "cublas/gemm/float/NN/packed", "within");
+  expect_caught_on_cuda("bug blas-sums-in-floats", "cublas/dot/double/result-on-device");
+  expect_caught_on_cuda("ignore cublasSetMathMode", "cublas/gemm/half/NN/packed");
+}
+
+BOOST_AUTO_TEST_CASE(work_in_the_wrong_stream_is_caught) {
+  expect_caught_on_cuda("ignore cublasSetStream", "cublas/stream", "in the handle's stream");
+}
+
+BOOST_AUTO_TEST_CASE(a_status_is_named_with_its_call) {
+  expect_caught_on_cuda("fail cublasCreate", "cublas/axpy/float/packed",
+                        "cublasCreate returned CUBLAS_STATUS_NOT_INITIALIZED (1)");
+  expect_caught_on_cuda("fail cublasDgemm status=13", "cublas/gemm/double/NN/strided",
+                        "cublasDgemm returned CUBLAS_STATUS_EXECUTION_FAILED (13)");
+}
+
+BOOST_AUTO_TEST_CASE(a_gpu_before_ampere_skips_bfloat16) {
+  const std::string capability_major = "attribute 75 ";
+  const CaseResult result =
+      results_on_cuda(capability_major + "7", {"check", "cublas/gemm/bfloat16/NN/packed"})
+          .at("cublas/gemm/bfloat16/NN/packed");
+  BOOST_TEST(result.outcome == "skip");
+  BOOST_TEST(contains(result.message, "compute capability 8.0"));
+}
+
+BOOST_AUTO_TEST_CASE(each_mode_of_gemm_gives_a_figure) {
+  Sandbox sandbox;
+  use_stand_in_cuda(sandbox, one_mebibyte);
+  const Finished run = sandbox.run({"bench", "gemm", "--timeout", "600"});
+  BOOST_TEST(run.status == 0, run.out << run.err);
+  for (const char* mode : {"fp64", "fp32", "tf32", "fp16", "bf16"}) {
+    BOOST_TEST(contains(run.out, std::string("gemm/") + mode), run.out);
+  }
+  BOOST_TEST(contains(run.out, "FLOP/s"));
+  BOOST_TEST(!contains(run.out, "skipped"));
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_product_gives_no_figure) {
+  for (const char* fault : {"bug blas-skips-an-element", "ignore cublasGemmEx nth=9"}) {
+    const CaseResult result =
+        results_on_cuda(one_mebibyte + fault, {"bench", "gemm/fp16"}).at("bench/gemm/fp16");
+    BOOST_TEST(result.outcome == "fail");
+    BOOST_TEST(contains(result.message, "is nan"), result.message);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,5 @@
+if(CLVET_HAVE_CUDNN)
+  find_library(CUDNN_LIBRARY cudnn HINTS "${CUDNN_INCLUDE_DIR}/.." PATH_SUFFIXES lib64 lib)
+  add_compile_definitions(CLVET_CUDNN_LIBRARY="${CUDNN_LIBRARY}" CLVET_CUDNN_MAJOR=${cudnn_major})
+  clvet_tests()
+endif()
