@@ -1,0 +1,89 @@
+// clvet-probe-cuda: loads the CUDA driver and does what the runner asks.
+#include <cstdio>
+#include <optional>
+
+#include "probes/cuda/listing.hpp"
+#include "probes/protocol/case_server.hpp"
+#include "probes/protocol/death_site.hpp"
+#include "suites/cuda/add_index.hpp"
+#include "suites/cuda/suite.hpp"
+
+namespace clvet::cuda {
+namespace {
+
+class Probe {
+ public:
+  explicit Probe(const RunnerLink& link) : link_(link), watch_{link.note()} {}
+
+  void operator()(const DescribeLoader& /*request*/) const {
+    link_.reply(LoaderFacts{.error = "CUDA has no loader"});
+  }
+  void operator()(const ListDevices& request) { list_devices(link_, driver(), request); }
+  void operator()(const ListCases& /*request*/) { link_.reply(cases().catalogue()); }
+  void operator()(const PrepareBatch& request) { link_.reply(cases().prepare(request)); }
+  void operator()(const RunCase& request) { link_.reply(cases().run(request)); }
+  void operator()(const Transcribe& /*request*/) const {
+    link_.reply(Transcript{.refusal = "reproducers are written for OpenCL's cases only"});
+  }
+  void operator()(const Recover& /*request*/) {
+    link_.reply(Readiness{device_.value().recover() ? "" : "the context has a sticky error"});
+  }
+
+  void operator()(const OpenDevice& request) {
+    Readiness readiness;
+    try {
+      open_device(request.index);
+      watch_.record = request.record ? &record_ : nullptr;
+      cases().open(*device_, request, watch_.record);
+    } catch (const std::runtime_error& error) {
+      readiness.failure = error.what();
+    }
+    link_.reply(readiness);
+  }
+
+  void operator()(const RunFirstKernel& request) {
+    FirstKernelRan ran;
+    try {
+      open_device(request.index);
+      const AddIndex kernel(*device_);
+      ran.built = true;
+      link_.note().set_subject(RunFirstKernel::launching);
+      kernel.check(device_->random());
+    } catch (const std::runtime_error& error) {
+      ran.failure = error.what();
+    }
+    link_.reply(ran);
+  }
+
+ private:
+  CaseServer<Device>& cases() { return cases_ ? *cases_ : cases_.emplace(); }
+  const Driver& driver() { return driver_ ? *driver_ : driver_.emplace(watch_, link_.library()); }
+
+  void open_device(std::uint32_t index) {
+    driver().cuInit(0);
+    device_.emplace(driver(), static_cast<int>(index));
+  }
+
+  const RunnerLink& link_;
+  CallList record_;
+  CallWatch watch_;
+  std::optional<Driver> driver_;
+  std::optional<Device> device_;
+  std::optional<CaseServer<Device>> cases_;
+};
+
+}  // namespace
+}  // namespace clvet::cuda
+
+int main(int argc, char** argv) {
+  try {
+    clvet::RunnerLink link(argc, argv);
+    clvet::note_death_site(link.note());
+    clvet::cuda::Probe probe(link);
+    while (const auto request = link.next_request()) std::visit(probe, *request);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "clvet-probe-cuda: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,28 @@
+// The names under which a report tells of CUDA, and what can be known of it from files alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "probes/report/report.hpp"
+#include "probes/system/library_search.hpp"
+
+namespace clvet {
+
+inline constexpr const char* cuda_api = "cuda";
+inline constexpr const char* cuda_library = "libcuda.so.1";
+
+inline bool is_cuda(const Icd& icd) { return icd.api == cuda_api; }
+
+/// 12040 for `12.4` and `12.4.1`; 0 for anything else.
+int cuda_version_in(const std::string& text);
+/// `12.4` for 12040.
+std::string cuda_version_text(int version);
+
+/// `580.65.06` of a driver's library, whose real name ends in its release; empty if it does not.
+std::string nvidia_release_of(const std::string& library);
+
+/// The libraries that cuDNN's own would open as it works, as the dynamic linker would find them.
+std::vector<Dependency> cudnn_parts(const std::string& library, const LibrarySearch& search);
+
+}  // namespace clvet

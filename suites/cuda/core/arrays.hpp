@@ -1,0 +1,20 @@
+// CUDA arrays, and copies of boxes to and from them.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "suites/cuda/device.hpp"
+
+namespace clvet::cuda {
+
+/// A height or a depth of 0 says that the array has no such dimension.
+Array make_array(const Device& device, const CUDA_ARRAY3D_DESCRIPTOR& descriptor);
+
+/// These take the whole array, with its rows and slices packed.
+void write_array(const Device& device, CUarray array, const CUDA_ARRAY3D_DESCRIPTOR& descriptor,
+                 std::span<const std::uint8_t> bytes);
+Bytes read_array(const Device& device, CUarray array, const CUDA_ARRAY3D_DESCRIPTOR& descriptor,
+                 std::size_t size);
+
+}  // namespace clvet::cuda
