@@ -184,8 +184,13 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
   std::optional<Journal> journal;
   open_journal(journal, invocation, expectations);
   run_cases(invocation.supervisor, batches,
-            {case_limit(options), jobs, options.calls, journal ? &*journal : nullptr, expectations,
-             !selection.benchmarks, invocation.earlier},
+            {.limit = case_limit(options),
+             .jobs = jobs,
+             .record_calls = options.calls,
+             .journal = journal ? &*journal : nullptr,
+             .expectations = expectations,
+             .retry_failures = !selection.benchmarks,
+             .earlier = invocation.earlier},
             report);
   if (!journal) return;
   journal->close(!invocation.supervisor.interrupted());
@@ -195,7 +200,8 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
 }
 
 Seconds case_limit(const Options& options) {
-  return Seconds(options.timeout.value_or(options.level == Level::full ? 600 : 60));
+  const double usual = options.level == Level::full ? 600 : 60;
+  return Seconds(options.timeout.value_or(usual * emulation_slowdown()));
 }
 
 std::size_t jobs_for(const Options& options) {
