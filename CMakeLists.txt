@@ -20,6 +20,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 
+clvet_precompile(clvet_headers)
 add_subdirectory(suites)
 add_subdirectory(probes)
 add_subdirectory(docs)

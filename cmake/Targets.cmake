@@ -36,6 +36,22 @@ if(CLVET_WERROR)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 
+# Parsing the standard library is half of a file's compile time, so it is done once. A test folder
+# sets clvet_precompiled to a target of its own, since its flags differ.
+set(CLVET_STANDARD_HEADERS algorithm array atomic bit chrono cmath cstdint cstring filesystem
+    functional limits map memory mutex numeric optional set span stdexcept string string_view
+    thread utility variant vector fmt/core.h)
+list(TRANSFORM CLVET_STANDARD_HEADERS REPLACE ".+" "<\\0>")
+
+function(clvet_precompile name)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/empty.cpp" CONTENT "")
+  add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/generated/empty.cpp")
+  target_include_directories(${name} SYSTEM PRIVATE
+                             $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_precompile_headers(${name} PRIVATE ${CLVET_STANDARD_HEADERS} ${ARGN})
+  set(clvet_precompiled ${name} PARENT_SCOPE)
+endfunction()
+
 # Two kernel files of one name would be one variable, and the linker would silently keep either.
 function(clvet_claim_kernel_name kernel)
   cmake_path(GET kernel FILENAME name)
@@ -74,6 +90,7 @@ function(clvet_library name)
     add_library(${name} STATIC ${sources})
   endif()
   target_link_libraries(${name} PUBLIC ${ARG_LINKS})
+  target_precompile_headers(${name} REUSE_FROM ${clvet_precompiled})
 endfunction()
 
 # clvet_program(NAME FOLDER [LINKS target...]) builds main.cpp and installs it in FOLDER.

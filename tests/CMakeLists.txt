@@ -2,6 +2,9 @@ find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 
 # Tests are many and short-lived: compile them quickly rather than well.
 add_compile_options(-O0)
+clvet_precompile(clvet_test_headers <boost/test/unit_test.hpp> <nlohmann/json.hpp>)
+target_link_libraries(clvet_test_headers PRIVATE Boost::unit_test_framework
+                                                 nlohmann_json::nlohmann_json)
 
 add_subdirectory(faulty_icd)
 add_subdirectory(harness)
@@ -33,6 +36,7 @@ function(clvet_tests)
   endif()
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE clvet_harness ${ARG_LINKS})
+  target_precompile_headers(${program} REUSE_FROM ${clvet_precompiled})
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(test IN LISTS sources)
     # The file's BOOST_AUTO_TEST_SUITE is named like the file.

@@ -4,3 +4,5 @@ target_compile_definitions(clvet_harness
   PRIVATE CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLVET_BINARY_DIR="${PROJECT_BINARY_DIR}"
           CLVET_FAULTY_ICD="$<TARGET_FILE:faulty_icd>")
 add_dependencies(clvet_harness faulty_icd)
+# It defines macros before it includes Boost.Test.
+set_source_files_properties(test_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
