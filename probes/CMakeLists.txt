@@ -1,4 +1,5 @@
 add_subdirectory(report)
+add_subdirectory(compare)
 add_subdirectory(system)
 add_subdirectory(protocol)
 add_subdirectory(runner)

@@ -11,6 +11,8 @@ ExitCode list_command(const Options& options);
 ExitCode doctor_command(const Options& options);
 ExitCode check_command(const Options& options);
 ExitCode merge_command(const Options& options);
+ExitCode diff_command(const Options& options);
+ExitCode matrix_command(const Options& options);
 ExitCode bench_command(const Options& options);
 ExitCode report_command(const Options& options);
 ExitCode show_command(const Options& options);

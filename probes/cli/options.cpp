@@ -223,6 +223,16 @@ void add_commands_on_reports(CLI::App& app, Options& options) {
   add_reports(merge, options, "The shards' JSON reports or journals");
   merge.add_flag("--verbose", options.verbose, "Show every result, passes and skips too");
   add_output_options(merge, options);
+
+  CLI::App& diff = add_command(app, options, "diff", diff_command, "What changed between two runs");
+  add_reports(diff, options, "The old JSON report and the new one");
+  diff.add_flag("--verbose", options.verbose, "Show every change in full");
+  add_output_options(diff, options);
+
+  CLI::App& matrix = add_command(app, options, "matrix", matrix_command,
+                                 "Architectures, drivers and suites in one table");
+  add_reports(matrix, options, "JSON reports");
+  add_output_options(matrix, options);
 }
 
 /// The error, and what the command that was meant does take.

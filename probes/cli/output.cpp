@@ -13,11 +13,6 @@
 namespace clvet {
 namespace {
 
-bool wants_colour(const Options& options) {
-  return options.output.empty() && isatty(STDOUT_FILENO) != 0 &&
-         environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb";
-}
-
 bool print_to_stdout(std::string_view text) {
   try {
     write_all(STDOUT_FILENO, text, "the output");
@@ -43,12 +38,17 @@ bool print(std::string_view text, const Options& options) {
   }
 }
 
+Palette palette_for(const Options& options) {
+  return {options.output.empty() && isatty(STDOUT_FILENO) != 0 &&
+          environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb"};
+}
+
 Report for_saving(const Report& report, const Options& options) {
   return options.redact ? redacted(report, own_identity()) : report;
 }
 
 bool print_report(const Report& report, const Options& options) {
-  const View view{{wants_colour(options)}, options.all, options.verbose || options.calls};
+  const View view{palette_for(options), options.all, options.verbose || options.calls};
   const auto* format =
       std::find_if(formats.begin(), formats.end(),
                    [&options](const Format& known) { return known.name == options.format; });

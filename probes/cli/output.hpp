@@ -4,12 +4,16 @@
 #include <string_view>
 
 #include "probes/cli/options.hpp"
+#include "probes/report/wording.hpp"
 
 namespace clvet {
 
 /// To `--output`, or else to stdout. If the file cannot be written, the text goes to stdout so
 /// that it is not lost. False, after a complaint, when it did not go where it should.
 bool print(std::string_view text, const Options& options);
+
+/// Colours if the output is a terminal that wants them.
+Palette palette_for(const Options& options);
 
 /// Without what is private, unless `--no-redact` was given.
 Report for_saving(const Report& report, const Options& options);

@@ -20,8 +20,8 @@ bool holds(const std::vector<T>& all, const T& wanted) {
 /// A name as a file can hold it.
 std::string as_written(std::string_view name) { return single_spaced(printable(name)); }
 
-VersionNumbers version_of(const ListedDevice& device) {
-  return version_numbers_in(device.properties.text("CL_DRIVER_VERSION"));
+VersionNumbers version_of(const DeviceOfIcd& listed) {
+  return version_numbers_in(driver_version_of(listed));
 }
 
 bool within(VersionNumbers version, const VersionBound& bound) {
@@ -32,7 +32,7 @@ bool within(VersionNumbers version, const VersionBound& bound) {
 }
 
 bool holds_for(const Cause& cause, const DeviceOfIcd& listed) {
-  const VersionNumbers version = version_of(*listed.device);
+  const VersionNumbers version = version_of(listed);
   return (cause.driver.empty() || cause.driver == as_written(listed.platform->name)) &&
          as_written(listed.device->name).find(cause.device) != std::string::npos &&
          (cause.architectures.empty() || holds(cause.architectures, listed.icd->architecture)) &&
@@ -43,7 +43,7 @@ bool holds_for(const Cause& cause, const DeviceOfIcd& listed) {
 /// Holds for this device's driver, and for the device alone where its driver has others.
 Cause cause_for(const DeviceOfIcd& listed) {
   Cause cause{.driver = as_written(listed.platform->name)};
-  if (VersionNumbers version = version_of(*listed.device); !version.empty()) {
+  if (VersionNumbers version = version_of(listed); !version.empty()) {
     cause.versions.push_back({"=", std::move(version)});
   }
   if (listed.platform->devices.size() > 1) cause.device = as_written(listed.device->name);

@@ -58,6 +58,13 @@ std::string clean_bill(const Report& report, std::size_t devices) {
                      counted(warnings, "warning"));
 }
 
+std::string_view what_works(const Report& report) {
+  std::set<std::string> apis;
+  for (const DeviceOfIcd& listed : devices_of(report.icds)) apis.insert(listed.icd->api);
+  if (!apis.contains("cuda")) return "OpenCL works";
+  return apis.size() == 1 ? "CUDA works" : "OpenCL and CUDA work";
+}
+
 std::string good_news(const Report& report, std::size_t devices) {
   if (report.tool.command == "doctor") return clean_bill(report, devices);
   if (report.results.empty()) return counted(devices, "device") + " found.";
@@ -68,7 +75,7 @@ std::string good_news(const Report& report, std::size_t devices) {
     return "As expected: " + counted(known, "known failure") + ", and no pass.";
   if (passes == 0) return "Every case was skipped: the selection needs what the devices lack.";
   const bool measured = report.tool.command == "bench";
-  return fmt::format("OpenCL works: {} {} on {}{}.",
+  return fmt::format("{}: {} {} on {}{}.", what_works(report),
                      counted(passes, measured ? "benchmark" : "case"),
                      measured ? "verified" : "passed", counted(devices, "device"),
                      known == 0 ? "" : ", apart from " + counted(known, "known failure"));

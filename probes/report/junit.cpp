@@ -89,22 +89,27 @@ std::string properties_element(const Report& report) {
 
 }  // namespace
 
-std::string as_junit(const Report& report, const View& /*view*/) {
+std::string junit_of(const std::vector<TestGroup>& groups, std::string_view title,
+                     std::string_view properties) {
   Counts all;
   std::string suites;
-  for (const TestGroup& group : test_points(report)) {
+  for (const TestGroup& group : groups) {
     Counts counts;
     counts.add(group);
     all.add(group);
     suites += fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n{}", xml_text(group.title),
-                          counts.attributes(), counts.skipped, properties_element(report));
+                          counts.attributes(), counts.skipped, properties);
     for (const TestPoint& point : group.points) suites += test_case(group, point);
     suites += "  </testsuite>\n";
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<testsuites name=\"clvet {}\" {}>\n{}</testsuites>\n",
-      xml_text(report.tool.command), all.attributes(), suites);
+      "<testsuites name=\"{}\" {}>\n{}</testsuites>\n",
+      xml_text(title), all.attributes(), suites);
+}
+
+std::string as_junit(const Report& report, const View& /*view*/) {
+  return junit_of(test_points(report), "clvet " + report.tool.command, properties_element(report));
 }
 
 }  // namespace clvet

@@ -63,6 +63,8 @@ struct Host {
   std::string emulator;
   /// The versions of the installed packages that bear on OpenCL and CUDA.
   std::map<std::string, std::string> packages;
+  /// Why the CUDA probe, which is installed, had no driver to ask.
+  std::string no_cuda;
 };
 
 struct ListedDevice {
@@ -165,6 +167,12 @@ std::vector<DeviceOfIcd> devices_of(const std::vector<Icd>& icds);
 
 /// `pocl:0 (its name)`.
 std::string title_of(const ListedDevice& device);
+
+/// OpenCL's CL_DRIVER_VERSION, or the release of the CUDA driver.
+std::string driver_version_of(const DeviceOfIcd& listed);
+
+/// 90 for a CUDA device of compute capability 9.0; 0 for any other.
+std::uint64_t compute_capability(const ListedDevice& device);
 
 bool is_broken(IcdStatus status);
 bool is_failure(Outcome outcome);

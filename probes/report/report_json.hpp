@@ -49,6 +49,7 @@ void fields(Visit& visit, Host& it) {
   visit.optional("loader", it.loader);
   visit.optional("packages", it.packages);
   visit.optional("emulator", it.emulator);
+  visit.optional("no_cuda", it.no_cuda);
 }
 
 template <typename Visit>
@@ -58,6 +59,7 @@ void fields(Visit& visit, ListedDevice& it) {
   visit("types", it.types);
   visit("properties", it.properties);
   visit.optional("image_formats", it.image_formats);
+  visit.optional("same_hardware", it.same_hardware);
 }
 
 template <typename Visit>

@@ -47,15 +47,18 @@ std::string point_text(std::size_t number, const TestGroup& group, const TestPoi
 
 }  // namespace
 
-std::string as_tap(const Report& report, const View& /*view*/) {
+std::string tap_of(const std::vector<TestGroup>& groups, std::string_view verdict) {
   std::size_t count = 0;
   std::string lines;
-  for (const TestGroup& group : test_points(report)) {
+  for (const TestGroup& group : groups) {
     lines += "# " + printable(group.title) + '\n';
     for (const TestPoint& point : group.points) lines += point_text(++count, group, point);
   }
-  return fmt::format("TAP version 13\n1..{}\n{}# {}\n", count, lines,
-                     printable(judge(report).sentence));
+  return fmt::format("TAP version 13\n1..{}\n{}# {}\n", count, lines, printable(verdict));
+}
+
+std::string as_tap(const Report& report, const View& /*view*/) {
+  return tap_of(test_points(report), judge(report).sentence);
 }
 
 }  // namespace clvet

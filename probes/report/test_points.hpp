@@ -36,4 +36,9 @@ struct TestGroup {
 /// There is at least one point.
 std::vector<TestGroup> test_points(const Report& report);
 
+/// `properties` is XML, for the start of each test suite.
+std::string junit_of(const std::vector<TestGroup>& groups, std::string_view title,
+                     std::string_view properties);
+std::string tap_of(const std::vector<TestGroup>& groups, std::string_view verdict);
+
 }  // namespace clvet

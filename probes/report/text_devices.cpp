@@ -1,15 +1,40 @@
 // The tree of ICDs, platforms and devices as text.
 #include <fmt/core.h>
 
+#include <array>
+
 #include "probes/report/text_properties.hpp"
 #include "probes/report/text_sections.hpp"
 
 namespace clvet {
 namespace {
 
+/// The version and path of each library of NVIDIA's stack; empty for an OpenCL platform.
+std::string cuda_parts_text(const Platform& platform) {
+  constexpr std::array<std::pair<const char*, const char*>, 5> parts{{{"CUDA_DRIVER", "driver"},
+                                                                      {"CUDA_RUNTIME", "runtime"},
+                                                                      {"NVRTC", "NVRTC"},
+                                                                      {"CUBLAS", "cuBLAS"},
+                                                                      {"CUDNN", "cuDNN"}}};
+  const Properties& properties = platform.properties;
+  if (platform.devices.empty() || properties.text("CUDA_DRIVER_PATH").empty()) return "";
+  std::string text;
+  for (const auto& [key, name] : parts) {
+    const std::string version = fmt::format("{}_VERSION", key);
+    const auto* error = properties.find<QueryError>(version);
+    const std::string path = properties.text(fmt::format("{}_PATH", key));
+    const std::string state = error != nullptr ? "error: " + error->error
+                              : path.empty()
+                                  ? "not installed"
+                                  : fmt::format("{:<9}{}", properties.text(version), path);
+    text += fmt::format("    {:<9}{}\n", name, printable(state));
+  }
+  return text;
+}
+
 std::string platform_text(const Platform& platform, const View& view) {
   std::string text = fmt::format("  platform {}\n", printable(platform.name));
-  if (view.every_property) text += properties_text(platform.properties, 6);
+  text += view.every_property ? properties_text(platform.properties, 6) : cuda_parts_text(platform);
   for (const ListedDevice& device : platform.devices) {
     text += fmt::format("    {}  {}\n      {}\n", view.palette.strong(printable(device.id)),
                         printable(device.name), printable(summary_of(device)));
@@ -42,14 +67,24 @@ std::string summary_of(const ListedDevice& device) {
   std::vector<std::string> parts{join(device.types, "+")};
   const std::vector<std::string> version = split(properties.text("CL_DEVICE_VERSION"), ' ');
   if (version.size() >= 2) parts.push_back(version[0] + " " + version[1]);
-  if (const auto* units = properties.find<std::uint64_t>("CL_DEVICE_MAX_COMPUTE_UNITS")) {
-    parts.push_back(counted(static_cast<std::size_t>(*units), "compute unit"));
+  if (const std::uint64_t capability = compute_capability(device)) {
+    parts.push_back(fmt::format("compute capability {}.{}", capability / 10, capability % 10));
   }
-  if (const auto* memory = properties.find<std::uint64_t>("CL_DEVICE_GLOBAL_MEM_SIZE")) {
-    parts.push_back(byte_size(*memory));
+  for (const char* name :
+       {"CL_DEVICE_MAX_COMPUTE_UNITS", "CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT"}) {
+    if (const auto* units = properties.find<std::uint64_t>(name)) {
+      parts.push_back(counted(static_cast<std::size_t>(*units), "compute unit"));
+    }
+  }
+  for (const char* name : {"CL_DEVICE_GLOBAL_MEM_SIZE", "CU_DEVICE_TOTAL_MEM_SIZE"}) {
+    if (const auto* memory = properties.find<std::uint64_t>(name))
+      parts.push_back(byte_size(*memory));
   }
   if (const auto* driver = properties.find<std::string>("CL_DRIVER_VERSION")) {
     parts.push_back("driver " + *driver);
+  }
+  if (!device.same_hardware.empty()) {
+    parts.push_back("the same hardware as " + join(device.same_hardware, " and "));
   }
   std::erase(parts, "");
   return join(parts, ", ");
@@ -75,6 +110,9 @@ std::string devices_text(const Report& report, const View& view) {
                                             printable(origin_of(icd)) + '\n');
     if (!whole) continue;
     for (const Platform& platform : icd.platforms) text += platform_text(platform, view);
+  }
+  if (whole && !report.host.no_cuda.empty()) {
+    blocks.push_back(fmt::format("no CUDA device: {}\n", printable(report.host.no_cuda)));
   }
   return join(blocks, view.every_property ? "\n" : "");
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "probes/report/text_sections.hpp"
 #include "suites/framework/case_name.hpp"
@@ -84,6 +85,26 @@ std::string skips_text(const Report& report, const std::string& device) {
   return text;
 }
 
+/// The figures that one GPU gave through both OpenCL and CUDA, side by side.
+std::string both_apis_text(const Report& report, const std::string& opencl,
+                           const std::string& cuda) {
+  std::map<std::string_view, const Measurement*> of_cuda;
+  for (const DeviceMeasurement& entry : report.measurements) {
+    if (entry.device == cuda) of_cuda.emplace(entry.figure.name, &entry.figure);
+  }
+  constexpr std::string_view row = "  {:<36}{:>14}  {:>14}\n";
+  std::string rows;
+  for (const auto& [device, figure] : report.measurements) {
+    const auto other = of_cuda.find(figure.name);
+    if (device != opencl || other == of_cuda.end()) continue;
+    rows += fmt::format(row, printable(figure.name), quantity(figure.value, figure.unit),
+                        quantity(other->second->value, other->second->unit));
+  }
+  if (rows.empty()) return "";
+  return "One GPU through both APIs\n" + fmt::format(row, "", printable(opencl), printable(cuda)) +
+         rows;
+}
+
 }  // namespace
 
 std::string quantity(double value, std::string_view unit) {
@@ -127,6 +148,13 @@ std::string measurements_text(const Report& report, const View& view) {
     if (rows.empty()) continue;
     blocks.push_back(view.palette.strong(printable(title_of(*listed.device))) + '\n' + rows);
   }
+  for (const DeviceOfIcd& listed : devices_of(report.icds)) {
+    if (listed.icd->api != "opencl") continue;
+    for (const std::string& twin : listed.device->same_hardware) {
+      blocks.push_back(both_apis_text(report, listed.device->id, twin));
+    }
+  }
+  std::erase(blocks, "");
   return join(blocks, "\n");
 }
 

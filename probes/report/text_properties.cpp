@@ -136,6 +136,12 @@ class FormatGrid {
 
 }  // namespace
 
+std::string value_text(const Property& property) {
+  const std::string text =
+      single_spaced(join(std::visit(WordsOf{property.name}, property.value), " "));
+  return text.empty() ? "(none)" : text;
+}
+
 std::string properties_text(const Properties& properties, std::size_t indent) {
   std::string text;
   for (const Property& entry : properties.entries) {

@@ -8,6 +8,9 @@
 
 namespace clvet {
 
+/// One line, not yet escaped.
+std::string value_text(const Property& property);
+
 std::string properties_text(const Properties& properties, std::size_t indent);
 std::string image_formats_text(const Properties& image_formats, std::size_t indent);
 

@@ -40,7 +40,7 @@ Subject cast(const ScalarType& source, const ScalarType& destination) {
                    widened.widths = vectors_only;
                    widened.model.clear();
                    Form implicit = widened;
-                   implicit.expression = "a";
+                   implicit.expression = std::string("a");
                    implicit.widths = scalar_only;
                    return std::vector{scalar, widened, implicit};
                  });

@@ -17,7 +17,7 @@ constexpr std::string_view opening = "<clvet>";
 constexpr std::string_view closing = "</clvet>\n";
 
 /// Short, and on one line.
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr std::size_t most = 400;
   std::string shown = "\"";
   for (const char letter : text.substr(0, most)) {
@@ -31,8 +31,8 @@ std::string between_marks(const std::string& output) {
   const std::size_t start = output.find(opening);
   const std::size_t end = output.rfind(closing);
   expect(start < end && end != std::string::npos,
-         "the kernel printed {} first and {} last, but standard output got {}", quoted(opening),
-         quoted(closing), quoted(output));
+         "the kernel printed {} first and {} last, but standard output got {}", in_quotes(opening),
+         in_quotes(closing), in_quotes(output));
   return output.substr(start + opening.size(), end - start - opening.size());
 }
 
@@ -71,15 +71,15 @@ void prints_as_specified(Device& device, const Kernel& kernel, const PrintfForma
     for (const auto& text : accepted)
       marked.push_back(fmt::format("{}{}{}", opening, text, closing));
     throw WrongPrint(
-        fmt::format("printf({:.160}) prints {}, not {}{}", arguments, quoted(got),
-                    quoted(accepted[0]), accepted.size() > 1 ? " or an equivalent" : ""),
+        fmt::format("printf({:.160}) prints {}, not {}{}", arguments, in_quotes(got),
+                    in_quotes(accepted[0]), accepted.size() > 1 ? " or an equivalent" : ""),
         marked);
   }
 }
 
 void returns_zero(Device& device, const Kernel& kernel) {
   const Printer printer(device, kernel);
-  expect_equal("the text", quoted(printer.text()), quoted("seven 7"));
+  expect_equal("the text", in_quotes(printer.text()), in_quotes("seven 7"));
   expect_equal("what a successful printf returns", printer.stored(), 0);
 }
 
@@ -87,7 +87,7 @@ void hexadecimal_is_exact(Device& device, const Kernel& kernel) {
   const std::string got = Printer(device, kernel).text();
   char* end = nullptr;
   const bool exact = std::strtod(got.c_str(), &end) == 0x1.abcdeep-20 && *end == '\0';
-  expect(exact && got.starts_with("0x"), "%a of 0x1.abcdeep-20f is {}", quoted(got));
+  expect(exact && got.starts_with("0x"), "%a of 0x1.abcdeep-20f is {}", in_quotes(got));
 }
 
 void nan_is_named(Device& device, const Kernel& kernel) {
@@ -95,7 +95,7 @@ void nan_is_named(Device& device, const Kernel& kernel) {
     const std::string got = Printer(device, kernel, name == "nan" ? 0 : 1).text();
     const std::string word = got.substr(got.starts_with('-') ? 1 : 0);
     expect(word == name || (word.starts_with(fmt::format("{}(", name)) && word.ends_with(')')),
-           "a NaN is printed as {}, not as {}", quoted(got), quoted(name));
+           "a NaN is printed as {}, not as {}", in_quotes(got), in_quotes(name));
   }
 }
 
@@ -104,7 +104,7 @@ void pointers_differ(Device& device, const Kernel& kernel) {
   const std::string got = Printer(device, kernel).text();
   const std::size_t gap = got.find('\t');
   expect(gap != std::string::npos && gap != 0 && got.substr(0, gap) != got.substr(gap + 1),
-         R"("%p\t%p" of two different pointers is {})", quoted(got));
+         R"("%p\t%p" of two different pointers is {})", in_quotes(got));
 }
 
 void arrives_with_the_event(Device& device, const Kernel& kernel) {
@@ -114,8 +114,8 @@ void arrives_with_the_event(Device& device, const Kernel& kernel) {
     device.queue().launch(kernel, {{1}, {1}}, &done);
     device.api().clWaitForEvents(1, in(done.get()));
   });
-  expect_equal("the text once the kernel's event is complete", quoted(between_marks(output)),
-               quoted("0 1 2 "));
+  expect_equal("the text once the kernel's event is complete", in_quotes(between_marks(output)),
+               in_quotes("0 1 2 "));
 }
 
 std::size_t occurrences(const std::string& text, const std::string& part) {
@@ -147,7 +147,7 @@ void expect_each_line(Device& device, const Kernel& kernel, std::size_t launches
   if (same_letters(output, all)) return;
   const std::string what = fmt::format("after {} launches of {} work-items,", launches, items);
   for (const std::string& line : lines) {
-    expect_equal(fmt::format("{} the count of the line {}", what, quoted(line)),
+    expect_equal(fmt::format("{} the count of the line {}", what, in_quotes(line)),
                  occurrences(output, line), launches);
   }
   expect_equal(what + " the count of lines", occurrences(output, "<item"), lines.size() * launches);

@@ -1,0 +1,1 @@
+clvet_library(clvet_compare LINKS clvet_report)

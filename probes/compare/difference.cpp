@@ -1,0 +1,195 @@
+#include "probes/compare/difference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "probes/compare/device_pairs.hpp"
+#include "probes/compare/property_changes.hpp"
+#include "probes/report/device_results.hpp"
+#include "probes/report/text_sections.hpp"
+
+namespace clvet {
+namespace {
+
+/// A run's own noise misses what differs between runs, such as clocks and other load.
+constexpr double least_speed_change = 0.05;
+
+bool is_listed_as_flaky(const Result& result) {
+  return result.verdict == Verdict::flaky && is_known_failure(result);
+}
+
+std::optional<Delta> change_of(const Result& before, const Result& after) {
+  if (before.outcome == after.outcome || is_listed_as_flaky(before) || is_listed_as_flaky(after)) {
+    return std::nullopt;
+  }
+  ChangeKind kind = ChangeKind::now_skipped;
+  if (is_failure(after.outcome)) {
+    kind = is_failure(before.outcome) ? ChangeKind::other_failure : ChangeKind::new_failure;
+  } else if (after.outcome == Outcome::pass) {
+    kind = is_failure(before.outcome) ? ChangeKind::fix : ChangeKind::now_runs;
+  }
+  const Result& telling = after.outcome == Outcome::pass ? before : after;
+  return Delta{.kind = kind,
+               .name = after.name,
+               .before = std::string(name_of(before.outcome)),
+               .after = std::string(name_of(after.outcome)),
+               .regression = kind == ChangeKind::new_failure || before.outcome == Outcome::pass,
+               .detail = telling.message,
+               .cause = telling.reason};
+}
+
+std::optional<Delta> change_of(const Measurement& before, const Measurement& after) {
+  if (before.unit != after.unit || !(before.value > 0) || !(after.value > 0)) return std::nullopt;
+  const double gain = after.unit == "s" ? before.value / after.value : after.value / before.value;
+  const double factor = std::max(gain, 1 / gain);
+  const double noise = std::hypot(before.noise, after.noise);
+  if (!(factor - 1 > std::max(least_speed_change, 2 * noise))) return std::nullopt;
+  return Delta{ChangeKind::speed,
+               after.name,
+               quantity(before.value, before.unit),
+               quantity(after.value, after.unit),
+               gain < 1,
+               fmt::format("{:.2f} times {}, noise {:.1f}%", factor, gain < 1 ? "slower" : "faster",
+                           100 * noise)};
+}
+
+/// Gives the number of items that are in one list alone.
+template <typename Item>
+std::size_t add_by_name(std::vector<Delta>& changes, const std::vector<const Item*>& before,
+                        const std::vector<const Item*>& after) {
+  std::map<std::string_view, const Item*> olds;
+  for (const Item* item : before) olds.emplace(item->name, item);
+  std::size_t alone = 0;
+  for (const Item* item : after) {
+    const auto old = olds.extract(item->name);
+    if (!old) {
+      ++alone;
+    } else if (std::optional<Delta> change = change_of(*old.mapped(), *item)) {
+      changes.push_back(std::move(*change));
+    }
+  }
+  return alone + olds.size();
+}
+
+std::map<std::string, DeviceResults> results_by_id(const Report& report) {
+  std::map<std::string, DeviceResults> results;
+  for (const DeviceResults& device : results_by_device(report)) results.emplace(device.id, device);
+  return results;
+}
+
+void add_devices(Difference& difference, const Report& before, const Report& after) {
+  std::map<std::string, DeviceResults> olds = results_by_id(before);
+  std::map<std::string, DeviceResults> news = results_by_id(after);
+  for (const DevicePair& pair : pair_devices(before, after)) {
+    if (!pair.before || !pair.after) {
+      const ListedDevice& device = *(pair.before ? pair.before : pair.after)->device;
+      difference.changes.push_back({ChangeKind::device, title_of(device), pair.before ? "yes" : "",
+                                    pair.after ? "yes" : "", !pair.after, summary_of(device)});
+      continue;
+    }
+    DeviceChanges device{pair.before->device->id, pair.after->device->id,
+                         title_of(*pair.after->device),
+                         property_changes(*pair.before, *pair.after)};
+    const DeviceResults& old_results = olds[device.old_id];
+    const DeviceResults& new_results = news[device.new_id];
+    if (const auto alone = add_by_name(device.changes, old_results.results, new_results.results)) {
+      difference.remarks.push_back(fmt::format("{}: not compared, since only one run has them: {}",
+                                               device.title, counted(alone, "case")));
+    }
+    if (before.host.emulator.empty() && after.host.emulator.empty()) {
+      add_by_name(device.changes, old_results.figures, new_results.figures);
+    }
+    std::ranges::stable_sort(device.changes, {}, &Delta::kind);
+    difference.devices.push_back(std::move(device));
+  }
+}
+
+void add_icds(std::vector<Delta>& changes, const Report& before, const Report& after) {
+  std::map<std::string_view, const Icd*> olds;
+  for (const Icd& icd : before.icds) olds.emplace(icd.id, &icd);
+  for (const Icd& icd : after.icds) {
+    const auto node = olds.extract(icd.id);
+    const Icd* old = node ? node.mapped() : nullptr;
+    if (old != nullptr && old->package != icd.package) {
+      changes.push_back({ChangeKind::package, icd.id, old->package, icd.package});
+    }
+    if (old != nullptr ? old->status == icd.status : icd.status == IcdStatus::ok) continue;
+    changes.push_back(
+        {ChangeKind::icd, icd.id, std::string(old != nullptr ? name_of(old->status) : ""),
+         std::string(name_of(icd.status)),
+         is_broken(icd.status) && (old == nullptr || !is_broken(old->status)), icd.message});
+  }
+  // One that had devices is reported by them.
+  for (const auto& [id, icd] : olds) {
+    if (icd->status == IcdStatus::ok) continue;
+    changes.push_back({ChangeKind::icd, icd->id, std::string(name_of(icd->status)), ""});
+  }
+}
+
+void add_findings(std::vector<Delta>& changes, const Report& before, const Report& after) {
+  std::map<std::string, std::array<const Finding*, 2>> findings;
+  for (const std::size_t side : {0U, 1U}) {
+    for (const Finding* finding : gravest_first((side == 0 ? before : after).findings)) {
+      const Finding*& slot = findings[finding->code + ' ' + finding->subject].at(side);
+      if (slot == nullptr) slot = finding;
+    }
+  }
+  const auto severity = [](const Finding* finding) {
+    return std::string(finding != nullptr ? name_of(finding->severity) : "");
+  };
+  for (const auto& [name, sides] : findings) {
+    const auto [old, now] = sides;
+    if (severity(old) == severity(now)) continue;
+    changes.push_back({ChangeKind::finding, name, severity(old), severity(now),
+                       severity(now) == "error", (now != nullptr ? now : old)->message});
+  }
+}
+
+void add_packages(std::vector<Delta>& changes, const Host& before, const Host& after) {
+  if (before.packages.empty() || after.packages.empty()) return;
+  std::map<std::string, std::array<std::string, 2>> versions;
+  for (const auto& [name, version] : before.packages) versions[name][0] = version;
+  for (const auto& [name, version] : after.packages) versions[name][1] = version;
+  for (const auto& [name, sides] : versions) {
+    if (sides[0] != sides[1]) changes.push_back({ChangeKind::package, name, sides[0], sides[1]});
+  }
+}
+
+bool ran_the_doctor(const Report& report) {
+  const std::string& command = report.tool.command;
+  return command == "doctor" || command == "report" || command == "overview";
+}
+
+std::string description_of(const Report& report) {
+  return fmt::format("{}; {}{}", summary_of(report.host), run_summary(report),
+                     report.complete ? "" : "; incomplete");
+}
+
+}  // namespace
+
+std::size_t Difference::regressions() const {
+  auto count = std::ranges::count_if(changes, &Delta::regression);
+  for (const DeviceChanges& device : devices) {
+    count += std::ranges::count_if(device.changes, &Delta::regression);
+  }
+  return static_cast<std::size_t>(count);
+}
+
+Difference compare(const Report& before, const Report& after) {
+  Difference difference{{"old: " + description_of(before), "new: " + description_of(after)}};
+  add_devices(difference, before, after);
+  add_icds(difference.changes, before, after);
+  if (ran_the_doctor(before) == ran_the_doctor(after)) {
+    add_findings(difference.changes, before, after);
+  } else {
+    difference.remarks.emplace_back("findings are not compared: only one run asked the doctor");
+  }
+  add_packages(difference.changes, before.host, after.host);
+  std::ranges::stable_sort(difference.changes, {}, &Delta::kind);
+  return difference;
+}
+
+}  // namespace clvet

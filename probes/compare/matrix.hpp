@@ -1,0 +1,56 @@
+// Architectures × drivers × suites, summed over many reports.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "probes/compare/sheet.hpp"
+#include "probes/report/report.hpp"
+
+namespace clvet {
+
+struct Tally {
+  std::uint64_t passed = 0;
+  /// Crashes and time-outs too.
+  std::uint64_t failed = 0;
+  std::uint64_t known = 0;
+  std::uint64_t skipped = 0;
+};
+
+/// One version of a driver on one kind of device, or an ICD that has no device.
+struct MatrixRow {
+  std::string architecture;
+  std::string driver;
+  std::string version;
+  std::string device;
+  std::string os;
+  /// The ICD's status, or `none` for a report with no ICD.
+  std::string status;
+  bool emulated = false;
+  bool broken = false;
+  bool incomplete = false;
+  std::uint64_t reports = 0;
+  /// The gravest finding about it, or what its ICD says.
+  std::string finding;
+  std::map<std::string, Tally> suites;
+};
+
+/// Keeps totals alone, so that memory does not grow with the number of results.
+class Matrix {
+ public:
+  void add(const Report& report);
+  /// By architecture, driver, version and device.
+  std::vector<MatrixRow> rows() const;
+  std::size_t reports() const { return reports_; }
+
+ private:
+  std::map<std::vector<std::string>, MatrixRow> rows_;
+  std::size_t reports_ = 0;
+};
+
+Sheet sheet_of(const Matrix& matrix);
+std::string json_of(const Matrix& matrix);
+
+}  // namespace clvet
