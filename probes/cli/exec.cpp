@@ -63,7 +63,7 @@ bool shows_it_alone(const Invocation& invocation, const Setup& setup, const Icd&
 
 void add_drivers(const Invocation& invocation, const Setup& setup, Drivers& drivers) {
   for (Icd icd : setup.icds) {
-    if (icd.api != "opencl" || !setup.in_use(icd)) continue;
+    if (!setup.in_use(icd)) continue;
     Stage stage{.icd = icd.id, .needed = enable(invocation, icd)};
     if (is_broken(icd.status)) {
       drivers.broken.push_back(fmt::format("{} is broken: {}", icd.id, icd.message));
@@ -102,7 +102,7 @@ Options for_one_architecture(Options options) {
 
 Drivers find_drivers(const Options& options) {
   const Supervisor supervisor;
-  Invocation invocation{options, supervisor};
+  Invocation invocation{.options = options, .supervisor = supervisor, .apis = {"opencl"}};
   const Setup setup = find_devices(invocation, Reach::registered);
   Drivers drivers{.remarks = invocation.remarks};
   add_drivers(invocation, setup, drivers);

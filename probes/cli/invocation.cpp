@@ -4,14 +4,17 @@
 
 #include <algorithm>
 
+#include "probes/cli/apis.hpp"
 #include "probes/cli/architectures.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/resume.hpp"
 #include "probes/doctor/architectures.hpp"
+#include "probes/doctor/cuda.hpp"
 #include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/report/formats.hpp"
 #include "probes/runner/survey.hpp"
+#include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/host.hpp"
 #include "probes/system/known_drivers.hpp"
@@ -60,6 +63,11 @@ void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector
     }
     return;
   }
+  const std::string& no_cuda = invocation.report.host.no_cuda;
+  const bool wants_cuda =
+      !invocation.apis.contains("opencl") || std::ranges::count(selection.icds, cuda_api) != 0;
+  if (wants_cuda && !no_cuda.empty())
+    return invocation.remarks.push_back("no CUDA device: " + no_cuda);
   std::vector<Icd> all = setup.icds;
   std::erase_if(installed, [&all](const Icd& icd) { return holds_id(all, icd); });
   std::ranges::move(survey(invocation, std::move(installed), false), std::back_inserter(all));
@@ -123,13 +131,20 @@ Setup find_devices(Invocation& invocation, Reach reach) {
                     std::back_inserter(installed));
 
   const bool only_registered = reach == Reach::registered && setup.whole;
-  const std::vector<Icd> candidates =
+  std::vector<Icd> candidates =
       for_each_architecture(only_registered ? setup.registered : installed);
-  setup.icds = list_reachable(invocation, setup,
-                              for_each_architecture(select_icds(candidates, selection, rules)),
-                              [&](std::vector<Icd> icds) {
-                                return survey(invocation, std::move(icds), !selection.icds.empty());
-                              });
+  if (const std::optional<Icd> cuda = find_cuda_driver(invocation)) {
+    add_with_unique_id(candidates, *cuda);
+    installed.push_back(candidates.back());
+  }
+  std::vector<Icd> chosen = for_each_architecture(select_icds(candidates, selection, rules));
+  const auto is_useless = [&](const Icd& icd) { return !invocation.apis.contains(icd.api); };
+  std::erase_if(chosen, is_useless);
+  std::erase_if(installed, is_useless);
+  setup.icds = list_reachable(invocation, setup, std::move(chosen), [&](std::vector<Icd> icds) {
+    return survey(invocation, std::move(icds), !selection.icds.empty());
+  });
+  link_same_hardware(setup.icds);
   report.icds = select_devices(setup.icds, selection);
   report.findings = status_findings(report.icds);
   std::ranges::copy(setup.absences, std::back_inserter(report.findings));
@@ -138,6 +153,10 @@ Setup find_devices(Invocation& invocation, Reach reach) {
   std::erase_if(setup.icds, [&](const Icd& icd) {
     return !setup.whole && icd.status == IcdStatus::unregistered && !holds_id(report.icds, icd);
   });
+  if (const auto cuda = std::ranges::find_if(setup.icds, is_cuda); cuda != setup.icds.end()) {
+    if (holds_id(report.icds, *cuda)) setup.cuda = *cuda;
+    setup.icds.erase(cuda);
+  }
   part_by_architecture(setup);
   return setup;
 }
@@ -150,8 +169,21 @@ Setup examine_machine(Invocation& invocation) {
     const Lab lab(invocation.supervisor, one, {listing_limit(options), case_limit(options)});
     std::ranges::move(diagnose(one, options.devices, lab), std::back_inserter(findings));
   };
-  if (options.devices.covers(setup.host.architecture)) examine(setup);
+  const bool cuda_alone = setup.cuda && !setup.whole && setup.icds.empty();
+  if (options.devices.covers(setup.host.architecture) && !cuda_alone) examine(setup);
   for (const Setup& other : setup.others) examine(other);
+  if (setup.cuda) {
+    const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
+    for (const Finding& finding : diagnose_cuda(*setup.cuda, setup, lab)) {
+      // A missing node keeps both APIs from the GPU, and is told once.
+      const auto is_same = [&finding](const Finding& it) {
+        return it.code == finding.code && it.subject == finding.subject &&
+               it.subject.starts_with("/dev/");
+      };
+      std::erase_if(findings, is_same);
+      findings.push_back(finding);
+    }
+  }
   std::ranges::copy(setup.absences, std::back_inserter(findings));
   invocation.report.findings = std::move(findings);
   return setup;
@@ -166,14 +198,25 @@ void find_registered_devices(Invocation& invocation) {
   find_devices(invocation, Reach::registered);
 }
 
+void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
+                 const std::vector<CaseBatch>& batches) {
+  invocation.apis.clear();
+  for (const auto& api : catalogue.names_by_api) {
+    const auto is_its = [&api](const std::string& name) { return api.second.contains(name); };
+    const auto has_one = [&](const CaseBatch& batch) { return std::ranges::any_of(batch, is_its); };
+    if (std::ranges::any_of(batches, has_one)) invocation.apis.insert(api.first);
+  }
+}
+
 void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
                    const Expectations& expectations, const Step& find) {
   const Options& options = invocation.options;
   Report& report = invocation.report;
   report.tool.level = selection.level;
   // First, so that a bad pattern is refused at once, and on a machine with no device too.
-  std::vector<CaseBatch> batches =
-      select_cases(ask_for_catalogue(invocation.supervisor), selection);
+  const Catalogue catalogue = ask_for_catalogue(invocation.supervisor);
+  std::vector<CaseBatch> batches = select_cases(catalogue, selection);
+  narrow_apis(invocation, catalogue, batches);
   report.tool.patterns = selection.patterns;
   if (const std::optional<Shard>& shard = options.shard) {
     report.tool.shards = Shards{shard->count, {shard->number}, plan_of(batches, expectations)};
@@ -190,7 +233,8 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
              .journal = journal ? &*journal : nullptr,
              .expectations = expectations,
              .retry_failures = !selection.benchmarks,
-             .earlier = invocation.earlier},
+             .earlier = invocation.earlier,
+             .catalogue = &catalogue},
             report);
   if (!journal) return;
   journal->close(!invocation.supervisor.interrupted());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Invocation {
   bool output_lost = false;
   /// The run that this one resumes.
   const SavedJournal* earlier = nullptr;
+  /// Those whose drivers the run has a use for.
+  std::set<std::string> apis{"opencl", "cuda"};
 };
 
 using Step = std::function<void(Invocation&)>;
@@ -45,6 +48,10 @@ Setup examine_machine(Invocation& invocation);
 
 /// The same, keeping only the ICDs that programs get. A finding tells of any that they miss.
 void examine_what_programs_get(Invocation& invocation);
+
+/// Leaves out the APIs that have none of these cases.
+void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
+                 const std::vector<CaseBatch>& batches);
 
 /// Finds the devices and runs the selected cases on them.
 void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,

@@ -57,7 +57,7 @@ ExitCode print_program(const Invocation& invocation, const DeviceOfIcd& listed,
   try {
     if (listed.icd->api == "opencl") {
       transcript =
-          ProbeProcess(invocation.supervisor, listed.icd->library)
+          ProbeProcess(invocation.supervisor, *listed.icd)
               .ask<Transcript>(Transcribe{trace, heading(invocation.report, listed, result),
                                           listed.platform->name, listed.device->name},
                                {Seconds(600)});
@@ -82,8 +82,10 @@ ExitCode repro_command(const Options& options) {
   if (supervisor.scratch_folder().empty()) {
     throw std::runtime_error("there is no temporary folder to record the calls in; check TMPDIR");
   }
-  const CatalogueEntry entry = named_case(ask_for_catalogue(supervisor), options.patterns.at(0));
+  const Catalogue catalogue = ask_for_catalogue(supervisor);
+  const CatalogueEntry entry = named_case(catalogue, options.patterns.at(0));
   Invocation invocation{options, supervisor};
+  narrow_apis(invocation, catalogue, {{entry.name}});
   Report& report = invocation.report;
   report.tool = {CLVET_VERSION, options.command, std::max(options.level, entry.level),
                  options.seed};

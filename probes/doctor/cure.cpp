@@ -92,25 +92,25 @@ Finding blame_change(const Finding& symptom, const std::string& who, const Chang
   const std::string& name = change.variable;
   Finding finding = symptom;
   switch (change.cause) {
-    case Cause::needed_variable:
+    case Culprit::needed_variable:
       return blame_lack(who, change, environment);
-    case Cause::cache:
+    case Culprit::cache:
       return blame_cache(symptom, who, cache, environment);
-    case Cause::library:
+    case Culprit::library:
       return blame_library(symptom, who, change, environment);
-    case Cause::linker:
+    case Culprit::linker:
       return caused(
           symptom,
           symptom.code.starts_with("kernel-") ? symptom.code.c_str() : "kernel-launch-failed", name,
           fmt::format("{} cannot link kernels: {} leads to no working linker (ld)", who,
                       environment.setting(name)));
-    case Cause::driver_variable:
+    case Culprit::driver_variable:
       finding = caused(symptom, "variable-invalid", name,
                        fmt::format("{} keeps {} from working", environment.setting(name), who));
       // Hiding devices is what these are for.
       if (name.ends_with("_VISIBLE_DEVICES")) finding.severity = Severity::warning;
       break;
-    case Cause::other_variable:
+    case Culprit::other_variable:
       // Its value may be a secret, and reports are made to be shared.
       finding.message += fmt::format(", but only while {} is set", name);
       finding.severity = std::min(finding.severity, Severity::warning);

@@ -62,21 +62,31 @@ class VendorCheck {
     });
   }
 
+  bool has_gpu() const {
+    return gpu_ != nullptr || (vendor_.id == nvidia && !hardware_.nvidia_module.empty());
+  }
+
+  /// The first needed node that cannot be opened: its path, and the node unless it is missing.
+  std::pair<std::string, const DeviceNode*> first_obstacle() const {
+    for (const std::string& path : needed_nodes()) {
+      const auto node = std::ranges::find(hardware_.nodes, path, &DeviceNode::path);
+      if (node == hardware_.nodes.end()) return {path, nullptr};
+      if (!node->allowed) return {path, &*node};
+    }
+    return {};
+  }
+
   /// The first thing that stands between the GPU and its driver.
   std::optional<Diagnosis> judge() const {
     if (own_ != nullptr && is_broken(own_->status)) return std::nullopt;
     if (auto mismatch = judge_module_version()) return mismatch;
-    if (gpu_ == nullptr && (vendor_.id != nvidia || hardware_.nvidia_module.empty())) {
-      return std::nullopt;
-    }
+    if (!has_gpu()) return std::nullopt;
     if (own_ == nullptr && !has_mesa_) {
       return setup_.whole ? std::optional(without_icd("no driver for it is registered"))
                           : std::nullopt;
     }
-    for (const std::string& path : needed_nodes()) {
-      const auto node = std::ranges::find(hardware_.nodes, path, &DeviceNode::path);
-      if (node == hardware_.nodes.end()) return missing(path);
-      if (!node->allowed) return std::nullopt;
+    if (const auto [path, node] = first_obstacle(); !path.empty()) {
+      return node == nullptr ? std::optional(missing(path)) : std::nullopt;
     }
     if (!setup_.whole) return std::nullopt;
     return without_icd("none of the registered drivers offers it");
@@ -89,6 +99,16 @@ class VendorCheck {
   }
   bool needs(const std::string& node) const {
     return (own_ != nullptr || has_mesa_) && std::ranges::count(needed_nodes(), node) != 0;
+  }
+
+  Diagnosis missing(const std::string& node) const {
+    const bool unbound = gpu_ != nullptr && gpu_->driver.empty();
+    std::string evidence = unbound ? "no kernel driver is bound to the GPU" : "";
+    if (gpu_ != nullptr && !unbound) evidence = "the GPU's kernel driver is " + gpu_->driver;
+    if (hardware_.in_container) evidence = "this is a container, which was not given the device";
+    return {{"device-node-missing", setup_.devices().empty() ? Severity::error : Severity::warning,
+             node, fmt::format("there is no {}, so no driver can reach {}", node, title()),
+             evidence, way_to_make(node)}};
   }
 
  private:
@@ -178,16 +198,6 @@ class VendorCheck {
     return fix::as_root(std::string("modprobe ") + vendor_.kernel_module);
   }
 
-  Diagnosis missing(const std::string& node) const {
-    const bool unbound = gpu_ != nullptr && gpu_->driver.empty();
-    std::string evidence = unbound ? "no kernel driver is bound to the GPU" : "";
-    if (gpu_ != nullptr && !unbound) evidence = "the GPU's kernel driver is " + gpu_->driver;
-    if (hardware_.in_container) evidence = "this is a container, which was not given the device";
-    return {{"device-node-missing", setup_.devices().empty() ? Severity::error : Severity::warning,
-             node, fmt::format("there is no {}, so no driver can reach {}", node, title()),
-             evidence, way_to_make(node)}};
-  }
-
   const Vendor& vendor_;
   const Setup& setup_;
   const Hardware& hardware_;
@@ -221,6 +231,14 @@ bool is_for_compute(const DeviceNode& node) {
 }
 
 }  // namespace
+
+std::optional<Diagnosis> judge_nvidia_nodes(const Hardware& hardware) {
+  const Setup no_icds;
+  const VendorCheck check(vendors[0], no_icds, hardware);
+  const auto [path, node] = check.first_obstacle();
+  if (!check.has_gpu() || path.empty()) return std::nullopt;
+  return node == nullptr ? check.missing(path) : denied(*node, Severity::error);
+}
 
 std::vector<Diagnosis> judge_hardware(const Setup& setup, const Hardware& hardware,
                                       const std::vector<Icd>& cured) {

@@ -14,4 +14,7 @@ namespace clvet {
 std::vector<Diagnosis> judge_hardware(const Setup& setup, const Hardware& hardware,
                                       const std::vector<Icd>& cured);
 
+/// The first node that CUDA needs and cannot open, if the machine has an NVIDIA GPU.
+std::optional<Diagnosis> judge_nvidia_nodes(const Hardware& hardware);
+
 }  // namespace clvet

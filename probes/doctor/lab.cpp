@@ -95,6 +95,12 @@ Icd Lab::list(const Experiment& experiment) const {
   return listing;
 }
 
+Icd Lab::list_again(const Icd& icd, const EnvironmentChanges& changes) const {
+  Icd again{.id = icd.id, .api = icd.api, .architecture = icd.architecture, .library = icd.library};
+  survey_icd(supervisor_, {limits_.listing, false, changes}, again);
+  return again;
+}
+
 KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& experiment) const {
   EnvironmentChanges changes = environment_for(experiment);
   bypass_caches(changes, setup_.environment);

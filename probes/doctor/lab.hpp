@@ -42,6 +42,8 @@ class Lab {
 
   /// What a program gets. With Scope::alone, from the experiment's first library.
   Icd list(const Experiment& experiment) const;
+  /// The ICD alone, of whatever API, with these variables.
+  Icd list_again(const Icd& icd, const EnvironmentChanges& changes) const;
   KernelTrial first_kernel(const DeviceOfIcd& listed, const Experiment& experiment) const;
   /// Tries the diagnosis's fix, and says in its finding what appeared, if anything did.
   void prove(Diagnosis& diagnosis) const;

@@ -22,6 +22,8 @@ struct Setup {
   std::vector<Icd> registered;
   /// The selected ICDs, registered or not, each listed alone.
   std::vector<Icd> icds;
+  /// The CUDA driver, if it is selected. It is not among `icds`.
+  std::optional<Icd> cuda;
   /// Whether no ICD was left out by the user's selection.
   bool whole = true;
   /// The same for each other architecture that has a selected ICD.

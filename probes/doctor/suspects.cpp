@@ -15,11 +15,12 @@ namespace {
 
 constexpr std::size_t most_libraries_tried = 6;
 
-Change setting(Cause cause, const std::string& variable, const std::optional<std::string>& value) {
+Change setting(Culprit cause, const std::string& variable,
+               const std::optional<std::string>& value) {
   return {cause, variable, value, fix::change({{variable, value}})};
 }
 
-Change with_entries(Cause cause, const std::string& variable,
+Change with_entries(Culprit cause, const std::string& variable,
                     const std::vector<std::string>& entries) {
   return setting(cause, variable,
                  entries.empty() ? std::nullopt : std::optional(join(entries, ":")));
@@ -55,12 +56,12 @@ std::vector<std::string> gallium_drivers(const Hardware& hardware) {
 std::vector<Change> other_caches(const KernelCache& cache, const std::string& fresh) {
   std::vector<Change> changes;
   if (cache.variable == "POCL_CACHE_DIR" || cache.variable == "XDG_CACHE_HOME") {
-    const Cause cause = cache.folder.empty() ? Cause::driver_variable : Cause::cache;
+    const Culprit cause = cache.folder.empty() ? Culprit::driver_variable : Culprit::cache;
     changes.push_back(setting(cause, cache.variable, std::nullopt));
   }
   if (!fresh.empty()) {
     changes.push_back(
-        {Cause::cache, "POCL_CACHE_DIR", fresh, "export POCL_CACHE_DIR=\"$(mktemp -d)\""});
+        {Culprit::cache, "POCL_CACHE_DIR", fresh, "export POCL_CACHE_DIR=\"$(mktemp -d)\""});
   }
   return changes;
 }
@@ -75,7 +76,7 @@ std::vector<Change> path_with_linker(const Environment& environment) {
     return {};
   std::erase(folders, "/usr/bin");
   folders.insert(folders.begin(), "/usr/bin");
-  return {with_entries(Cause::linker, "PATH", folders)};
+  return {with_entries(Culprit::linker, "PATH", folders)};
 }
 
 std::vector<Change> fewer_preloads(const std::vector<Dependency>& closure,
@@ -85,10 +86,11 @@ std::vector<Change> fewer_preloads(const std::vector<Dependency>& closure,
   for (const std::string& entry : all) {
     std::vector<std::string> rest = all;
     std::erase(rest, entry);
-    Change& change = changes.emplace_back(with_entries(Cause::driver_variable, "LD_PRELOAD", rest));
+    Change& change =
+        changes.emplace_back(with_entries(Culprit::driver_variable, "LD_PRELOAD", rest));
     const std::vector<std::string> clash = clash_between(around.search.closure(entry), closure);
     if (clash.empty()) continue;
-    change.cause = Cause::library;
+    change.cause = Culprit::library;
     change.culprit = clash[0];
     change.rival = clash[1];
   }
@@ -147,7 +149,7 @@ std::optional<Change> dropping_folder_of(const std::string& file, const Environm
     return path_in(folder, base_name(file)) == file || (!own.empty() && real_path(folder) == own);
   };
   if (std::erase_if(folders, is_own) == 0) return std::nullopt;
-  return with_entries(Cause::library, "LD_LIBRARY_PATH", folders);
+  return with_entries(Culprit::library, "LD_LIBRARY_PATH", folders);
 }
 
 Change preloading(const std::string& file, const Environment& environment) {
@@ -155,7 +157,7 @@ Change preloading(const std::string& file, const Environment& environment) {
   std::erase_if(entries,
                 [&file](const std::string& entry) { return family_of(entry) == family_of(file); });
   entries.push_back(file);
-  return with_entries(Cause::library, "LD_PRELOAD", entries);
+  return with_entries(Culprit::library, "LD_PRELOAD", entries);
 }
 
 std::vector<std::string> clash_between(const std::vector<Dependency>& left,
@@ -176,11 +178,12 @@ std::vector<std::string> clash_between(const std::vector<Dependency>& left,
 
 std::vector<Change> enabling(const Icd& icd, const Hardware& hardware) {
   if (!devices_of(icd).empty()) return {};
-  if (has_platform(icd, "Clover")) return {setting(Cause::needed_variable, "LP_CL", "1")};
+  if (has_platform(icd, "Clover")) return {setting(Culprit::needed_variable, "LP_CL", "1")};
   if (!has_platform(icd, "rusticl")) return {};
   std::vector<Change> changes;
   for (const std::string& value : {join(gallium_drivers(hardware), ","), std::string("llvmpipe")}) {
-    if (!value.empty()) changes.push_back(setting(Cause::needed_variable, "RUSTICL_ENABLE", value));
+    if (!value.empty())
+      changes.push_back(setting(Culprit::needed_variable, "RUSTICL_ENABLE", value));
   }
   return changes;
 }
@@ -212,9 +215,9 @@ Suspects suspects_for(const Icd& icd, const Finding& symptom, const Surroundings
   for (const auto& [name, value] : environment.variables) {
     if (is_kept(name) || !loads) continue;
     if (is_driver_variable(name)) {
-      suspect({setting(Cause::driver_variable, name, std::nullopt)}, true);
+      suspect({setting(Culprit::driver_variable, name, std::nullopt)}, true);
     } else {
-      others.push_back(setting(Cause::other_variable, name, std::nullopt));
+      others.push_back(setting(Culprit::other_variable, name, std::nullopt));
     }
   }
   if (!cache_first) suspect(caches, true);

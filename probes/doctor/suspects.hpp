@@ -13,14 +13,14 @@
 namespace clvet {
 
 /// What was wrong, if a change helps.
-enum class Cause { needed_variable, driver_variable, other_variable, cache, linker, library };
+enum class Culprit { needed_variable, driver_variable, other_variable, cache, linker, library };
 
 struct Change {
-  Cause cause;
+  Culprit cause;
   std::string variable;
   std::optional<std::string> value;
   std::string command;
-  /// For Cause::library: the file that should not be loaded, and the one that it clashes with.
+  /// For Culprit::library: the file that should not be loaded, and the one that it clashes with.
   std::string culprit;
   std::string rival;
 };

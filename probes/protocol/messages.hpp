@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -69,6 +70,8 @@ struct CatalogueEntry {
 };
 struct Catalogue {
   std::vector<std::vector<CatalogueEntry>> batches;
+  /// Filled by the runner, which joins the probes' catalogues. A benchmark can be of both APIs.
+  std::map<std::string, std::set<std::string>> names_by_api;
 };
 
 struct OpenDevice {

@@ -60,8 +60,11 @@ class CaseRun {
         ++group_sizes_[group_of(name)];
       }
     }
-    for (const auto& entry : order_) total_weight_ += weight_of(entry.first);
-    total_weight_ *= static_cast<double>(targets_.size());
+    for (std::size_t device = 0; device < targets_.size(); ++device) {
+      for (const auto& entry : order_) {
+        if (has_case(device, std::string(entry.first))) total_weight_ += weight_of(entry.first);
+      }
+    }
     slots_.resize(targets_.size() * order_.size());
     standings_.resize(slots_.size(), Standing::ran_once);
     if (options.earlier != nullptr) take_earlier(*options.earlier);
@@ -71,8 +74,9 @@ class CaseRun {
     std::vector<Item> items;
     for (std::size_t device = 0; device < targets_.size(); ++device) {
       for (const CaseBatch& batch : batches_) {
-        const CaseBatch& cases =
-            without(batch, [&](const std::string& name) { return slot(device, name).has_value(); });
+        const CaseBatch& cases = without(batch, [&](const std::string& name) {
+          return slot(device, name).has_value() || !has_case(device, name);
+        });
         if (!cases.empty()) items.push_back({device, &cases});
       }
     }
@@ -117,6 +121,11 @@ class CaseRun {
   /// A guess at a case's share of the time: the variants of a large group are cheap, or skipped.
   double weight_of(std::string_view name) const {
     return std::pow(static_cast<double>(group_sizes_.at(group_of(name))), -0.75);
+  }
+
+  bool has_case(std::size_t device, const std::string& name) const {
+    return options_.catalogue == nullptr ||
+           options_.catalogue->names_by_api.at(targets_[device].icd->api).contains(name);
   }
 
   std::size_t place(std::size_t device, std::string_view name) const {

@@ -23,6 +23,8 @@ struct RunOptions {
   std::string trace;
   /// The run that this one resumes. Its results are kept, and their cases do not run again.
   const SavedJournal* earlier = nullptr;
+  /// If given, a device runs only the cases that its API has here.
+  const Catalogue* catalogue = nullptr;
 };
 
 /// Runs the batches on each of the report's devices, with its seed and level, and adds what came

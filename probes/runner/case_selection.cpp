@@ -6,6 +6,7 @@
 
 #include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/system/cuda_files.hpp"
 #include "suites/framework/case_name.hpp"
 
 namespace clvet {
@@ -55,6 +56,11 @@ std::string alternatives(const std::string& pattern, const std::vector<Catalogue
   if (lowest) {
     throw UsageError(fmt::format("no {} of the {} level matches {}; add --level {}", noun,
                                  name_of(selection.level), shell_word(pattern), name_of(*lowest)));
+  }
+  if (is_cuda_case(pattern) && !catalogue.names_by_api.contains(cuda_api)) {
+    throw UsageError(
+        shell_word(pattern) +
+        " needs the CUDA probe, which this clvet lacks; on Debian it is in clvet-cuda");
   }
   throw UsageError(fmt::format("no {} matches {}; there are {} (`clvet {} --list` gives all)", noun,
                                shell_word(pattern), alternatives(pattern, entries),

@@ -23,7 +23,7 @@ bool covers(const Parts& pattern, const Parts& name) {
 Parts widened(Parts pattern, const Parts& name) {
   pattern.resize(std::min(pattern.size(), name.size()));
   for (std::size_t i = 0; i < pattern.size(); ++i) {
-    if (pattern[i] != name[i]) pattern[i] = "*";
+    if (pattern[i] != name[i]) pattern[i] = std::string("*");
   }
   return pattern;
 }

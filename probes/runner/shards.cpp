@@ -11,6 +11,7 @@
 
 #include "probes/report/saved_report.hpp"
 #include "probes/report/wording.hpp"
+#include "probes/system/cuda_files.hpp"
 #include "suites/framework/case_name.hpp"
 #include "suites/framework/random.hpp"
 
@@ -23,13 +24,13 @@ std::uint64_t digest_of(std::string_view text) { return Random(0, text).next(); 
 
 std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
-/// A plan starts with the sum of its cases' digests, so results can be checked against it.
+/// A plan holds the sum of each API's cases' digests, so results can be checked against it.
 bool has_every_case(const Report& report, const std::string& plan) {
   std::map<std::string_view, std::uint64_t> sums;
   for (const DeviceOfIcd& listed : devices_of(report.icds)) sums[listed.device->id] = 0;
   for (const Result& result : report.results) sums[result.device] += digest_of(result.name);
   return std::all_of(sums.begin(), sums.end(), [&plan](const auto& sum) {
-    return plan.starts_with(hexadecimal(sum.second));
+    return plan.find(hexadecimal(sum.second)) != std::string::npos;
   });
 }
 
@@ -105,18 +106,20 @@ std::vector<CaseBatch> batches_of(Shard shard, std::vector<CaseBatch> all) {
 
 std::string plan_of(const std::vector<CaseBatch>& all, const Expectations& expectations) {
   std::uint64_t cases = 0;
+  std::uint64_t of_cuda = 0;
   std::string rest = expectations_text(expectations);
   for (const CaseBatch& batch : all) {
-    for (const std::string& name : batch) cases += digest_of(name);
+    for (const std::string& name : batch) (is_cuda_case(name) ? of_cuda : cases) += digest_of(name);
     rest += batch.front();
   }
-  return hexadecimal(cases) + '-' + hexadecimal(digest_of(rest));
+  return hexadecimal(cases) + '-' + hexadecimal(digest_of(rest)) +
+         (of_cuda == 0 ? "" : '-' + hexadecimal(of_cuda));
 }
 
 std::string devices_in_words(const Report& report) {
   std::vector<std::string> parts;
   for (const auto& [icd, platform, device] : devices_of(report.icds)) {
-    const std::string version = device->properties.text("CL_DRIVER_VERSION");
+    const std::string version = driver_version_of({icd, platform, device});
     parts.push_back(fmt::format("{} of {}{} on {}", title_of(*device), platform->name,
                                 version.empty() ? "" : " " + version, icd->architecture));
   }

@@ -10,6 +10,7 @@
 #include "probes/runner/progress.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/system/architecture.hpp"
+#include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
 
@@ -83,6 +84,27 @@ std::string package_of(const Icd& icd, const PackageOwners& owners) {
   return PackageOwners({icd.library_path}).owner_of(icd.library_path);
 }
 
+void add_catalogue(Catalogue& all, const Supervisor& supervisor, const Icd& icd) {
+  ProbeProcess probe(supervisor, icd);
+  Catalogue part;
+  try {
+    part = probe.ask<Catalogue>(ListCases(), {Seconds(120 * emulation_slowdown())});
+  } catch (const ProbeLost& lost) {
+    throw std::runtime_error(fmt::format("{} {}\n{}", own_architecture().probe(icd.api),
+                                         lost.message, probe.take_output()));
+  }
+  std::set<std::string> names;
+  for (std::vector<CatalogueEntry>& batch : part.batches) {
+    for (const CatalogueEntry& entry : batch) names.insert(entry.name);
+    for (const auto& earlier : all.names_by_api) {
+      std::erase_if(batch,
+                    [&](const CatalogueEntry& it) { return earlier.second.contains(it.name); });
+    }
+    if (!batch.empty()) all.batches.push_back(std::move(batch));
+  }
+  all.names_by_api[icd.api] = std::move(names);
+}
+
 }  // namespace
 
 LoaderFacts ask_about_loader(const Supervisor& supervisor, Seconds limit) {
@@ -94,13 +116,10 @@ LoaderFacts ask_about_loader(const Supervisor& supervisor, Seconds limit) {
 }
 
 Catalogue ask_for_catalogue(const Supervisor& supervisor) {
-  ProbeProcess probe(supervisor, Icd());
-  try {
-    return probe.ask<Catalogue>(ListCases(), {Seconds(120 * emulation_slowdown())});
-  } catch (const ProbeLost& lost) {
-    throw std::runtime_error(
-        fmt::format("{} {}\n{}", supervisor.probe_program(), lost.message, probe.take_output()));
-  }
+  Catalogue all;
+  add_catalogue(all, supervisor, Icd());
+  if (has_cuda_probe()) add_catalogue(all, supervisor, cuda_driver());
+  return all;
 }
 
 void survey_icd(const Supervisor& supervisor, const SurveyOptions& options, Icd& icd) {

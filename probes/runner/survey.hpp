@@ -9,6 +9,7 @@ namespace clvet {
 
 /// These two load no driver. They throw Interrupted.
 LoaderFacts ask_about_loader(const Supervisor& supervisor, Seconds limit);
+/// The cases of every API that has a probe.
 Catalogue ask_for_catalogue(const Supervisor& supervisor);
 
 struct SurveyOptions {

@@ -1,12 +1,28 @@
 #include "probes/system/cuda_files.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdio>
 
 #include "probes/system/files.hpp"
+#include "suites/framework/case_name.hpp"
 
 namespace clvet {
+
+Icd cuda_driver() {
+  return {.id = cuda_api,
+          .api = cuda_api,
+          .architecture = own_architecture().name,
+          .library = cuda_library};
+}
+
+bool has_cuda_probe() { return access(own_architecture().probe(cuda_api).c_str(), X_OK) == 0; }
+
+bool is_cuda_case(std::string_view name) {
+  const std::string_view suite = suite_of(name);
+  return suite == "cuda" || suite == "cublas" || suite == "cudnn";
+}
 
 int cuda_version_in(const std::string& text) {
   int major = 0;

@@ -14,6 +14,12 @@ inline constexpr const char* cuda_library = "libcuda.so.1";
 
 inline bool is_cuda(const Icd& icd) { return icd.api == cuda_api; }
 
+/// The CUDA driver as an ICD that is yet to be listed.
+Icd cuda_driver();
+bool has_cuda_probe();
+/// Whether the case is of the suites `cuda`, `cublas` or `cudnn`.
+bool is_cuda_case(std::string_view name);
+
 /// 12040 for `12.4` and `12.4.1`; 0 for anything else.
 int cuda_version_in(const std::string& text);
 /// `12.4` for 12040.

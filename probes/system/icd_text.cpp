@@ -34,7 +34,7 @@ std::string plain_text(std::string_view bytes) {
   }
   for (const std::string_view mark : invisible) {
     for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
-      text.replace(at, mark.size(), " ");
+      text.replace(at, mark.size(), 1, ' ');
     }
   }
   std::ranges::replace_if(

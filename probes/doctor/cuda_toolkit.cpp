@@ -1,0 +1,170 @@
+#include "probes/doctor/cuda_toolkit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "probes/doctor/fixes.hpp"
+#include "probes/report/wording.hpp"
+#include "probes/system/cuda_files.hpp"
+
+namespace clvet {
+namespace {
+
+struct Part {
+  /// What its properties start with.
+  const char* key;
+  const char* name;
+};
+constexpr std::array<Part, 4> parts{{{"CUDA_RUNTIME", "the CUDA runtime"},
+                                     {"NVRTC", "NVRTC"},
+                                     {"CUBLAS", "cuBLAS"},
+                                     {"CUDNN", "cuDNN"}}};
+
+/// The lowest compute capability of each major version's libraries, from NVIDIA's release notes.
+std::uint64_t oldest_gpu_of(int version) {
+  return version >= 13000 ? 75 : version >= 12000 ? 50 : 35;
+}
+
+std::string capability_text(std::uint64_t capability) {
+  return fmt::format("{}.{}", capability / 10, capability % 10);
+}
+
+class ToolkitCheck {
+ public:
+  explicit ToolkitCheck(const Platform& platform)
+      : platform_(platform),
+        properties_(platform.properties),
+        driver_(cuda_version_in(properties_.text("CUDA_DRIVER_VERSION"))) {}
+
+  std::vector<Finding> judge(const CudaFacts& facts) {
+    const bool cudnn_is_whole = judge_cudnn_parts(facts.cudnn_parts);
+    for (const Part& part : parts) {
+      if (cudnn_is_whole || part.key != std::string_view("CUDNN")) judge_loading(part);
+    }
+    judge_driver_age();
+    judge_cudnn_version();
+    for (const ListedDevice& device : platform_.devices) judge_gpu(device);
+    return found_;
+  }
+
+ private:
+  std::string text_of(const Part& part, std::string_view ending) const {
+    return properties_.text(fmt::format("{}_{}", part.key, ending));
+  }
+
+  /// The CUDA that a library is of, as in 12040; 0 if it is absent.
+  int cuda_of(const Part& part) const {
+    const bool is_cudnn = part.key == std::string_view("CUDNN");
+    return cuda_version_in(text_of(part, is_cudnn ? "CUDA_VERSION" : "VERSION"));
+  }
+
+  void judge_loading(const Part& part) {
+    const auto* error = properties_.find<QueryError>(fmt::format("{}_VERSION", part.key));
+    if (error == nullptr) return;
+    const std::string file = text_of(part, "SONAME");
+    const bool too_new = error->error.find("nsufficientDriver") != std::string::npos;
+    found_.push_back({too_new ? "cuda-driver-too-old" : "cuda-library-broken", Severity::error,
+                      file.empty() ? part.name : file,
+                      fmt::format("{} is installed, but does not work", part.name), error->error});
+  }
+
+  bool judge_cudnn_parts(const std::vector<Dependency>& cudnn_parts) {
+    std::vector<std::string> faults;
+    for (const Dependency& part : cudnn_parts) {
+      if (part.file.usable()) continue;
+      const ElfFile& file = part.file;
+      faults.push_back(file.path.empty()     ? part.name + " is not on the search path"
+                       : file.defect.empty() ? file.path + " is " + file.foreign_architecture
+                                             : file.path + ' ' + file.defect);
+    }
+    if (faults.empty()) return true;
+    const std::string path = properties_.text("CUDNN_PATH");
+    found_.push_back(
+        {"cudnn-part-missing", Severity::error, path,
+         fmt::format("cuDNN ({}) lacks {} of its {} parts, and fails at the first call that needs "
+                     "one; install them all in one folder",
+                     path, faults.size(), cudnn_parts.size()),
+         join(faults, "\n")});
+    return false;
+  }
+
+  /// Within a major version a newer toolkit's machine code runs, but its PTX does not.
+  void judge_driver_age() {
+    if (driver_ == 0) return;
+    std::vector<std::string> too_new;
+    int wanted = 0;
+    for (const Part& part : parts) {
+      if (cuda_of(part) / 1000 <= driver_ / 1000) continue;
+      too_new.push_back(
+          fmt::format("{} is of CUDA {}", text_of(part, "PATH"), cuda_version_text(cuda_of(part))));
+      wanted = std::max(wanted, cuda_of(part));
+    }
+    const std::string served = cuda_version_text(driver_);
+    const std::string upgrade = fix::install("nvidia-driver") + "  # a newer one, then restart";
+    const int nvrtc = cuda_version_in(properties_.text("NVRTC_VERSION"));
+    if (wanted != 0) {
+      found_.push_back({"cuda-driver-too-old", Severity::error, "cuda",
+                        fmt::format("the driver serves CUDA up to {} and the toolkit is {}, so its "
+                                    "libraries cannot run; upgrade the driver, or use CUDA {}",
+                                    served, cuda_version_text(wanted), driver_ / 1000),
+                        join(too_new, "\n"), upgrade});
+    } else if (nvrtc > driver_) {
+      found_.push_back({"cuda-ptx-too-new", Severity::warning, "cuda",
+                        fmt::format("the driver serves CUDA up to {}, so it refuses the PTX of "
+                                    "NVRTC {}; programs that ship machine code still run",
+                                    served, cuda_version_text(nvrtc)),
+                        properties_.text("NVRTC_PATH"), upgrade});
+    }
+  }
+
+  /// cuDNN opens the cuBLAS and NVRTC of the CUDA that it was built for.
+  void judge_cudnn_version() {
+    const int built_for = cuda_of(parts[3]);
+    const int toolkit = std::max({cuda_of(parts[0]), cuda_of(parts[1]), cuda_of(parts[2])});
+    if (built_for == 0 || toolkit == 0 || built_for / 1000 == toolkit / 1000) return;
+    const std::string path = properties_.text("CUDNN_PATH");
+    found_.push_back({"cudnn-wrong-cuda", Severity::error, path,
+                      fmt::format("cuDNN {} is built for CUDA {}, and the toolkit is {}; install "
+                                  "the cuDNN for CUDA {}",
+                                  properties_.text("CUDNN_VERSION"), cuda_version_text(built_for),
+                                  cuda_version_text(toolkit), toolkit / 1000),
+                      path});
+  }
+
+  void judge_gpu(const ListedDevice& device) {
+    const std::uint64_t capability = compute_capability(device);
+    const auto* listed = properties_.find<std::vector<std::uint64_t>>("NVRTC_CAPABILITIES");
+    const bool nvrtc_tells = listed != nullptr && !listed->empty();
+    const int toolkit = cuda_of(nvrtc_tells ? parts[1] : parts[0]);
+    if (capability == 0 || toolkit == 0) return;
+    const std::uint64_t oldest = nvrtc_tells ? std::ranges::min(*listed) : oldest_gpu_of(toolkit);
+    const std::string start =
+        fmt::format("{} has compute capability {}, and CUDA {}", title_of(device),
+                    capability_text(capability), cuda_version_text(toolkit));
+    if (capability < oldest) {
+      found_.push_back({"cuda-gpu-too-old", Severity::error, device.id,
+                        fmt::format("{} needs {} or more; use an older toolkit", start,
+                                    capability_text(oldest))});
+    } else if (nvrtc_tells && capability / 10 > std::ranges::max(*listed) / 10) {
+      found_.push_back({"cuda-gpu-too-new", Severity::warning, device.id,
+                        fmt::format("{} knows none above {}, so only programs that ship PTX run; "
+                                    "use a newer toolkit",
+                                    start, capability_text(std::ranges::max(*listed)))});
+    }
+  }
+
+  const Platform& platform_;
+  const Properties& properties_;
+  const int driver_;
+  std::vector<Finding> found_;
+};
+
+}  // namespace
+
+std::vector<Finding> judge_toolkit(const Platform& platform, const CudaFacts& facts) {
+  return ToolkitCheck(platform).judge(facts);
+}
+
+}  // namespace clvet

@@ -1,0 +1,20 @@
+// What the benchmarks size their work and their ceilings by.
+#pragma once
+
+#include "suites/cuda/benchmark.hpp"
+#include "suites/framework/ceilings.hpp"
+
+namespace clvet::cuda::bench {
+
+inline NvidiaGpu gpu_of(const Device& device) {
+  const auto value = [&device](CUdevice_attribute which) {
+    return static_cast<std::uint32_t>(device.attribute(which));
+  };
+  const NvidiaGpu gpu{static_cast<std::uint32_t>(device.capability()),
+                      value(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                      value(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000};
+  expect(gpu.units >= 1 && gpu.units <= 4096, "the GPU claims {} multiprocessors", gpu.units);
+  return gpu;
+}
+
+}  // namespace clvet::cuda::bench
