@@ -1,4 +1,5 @@
 // Faults that any entry point can have.
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
@@ -7,6 +8,7 @@
 #include <tuple>
 
 #include "suites/opencl/entry_points.hpp"
+#include "tests/faulty_icd/distortion.hpp"
 #include "tests/faulty_icd/script.hpp"
 
 namespace faulty {
@@ -21,12 +23,15 @@ struct Fault {
   std::string once;
   std::atomic<bool> source_matches = true;
   std::atomic<std::uint64_t> calls = 0;
+  Distortion distortion;
+
+  bool matches(std::initializer_list<std::optional<std::uint64_t>> arguments) const {
+    return source_matches && (!argument || std::ranges::count(arguments, argument) != 0);
+  }
 
   /// Does the action if it is due. Gives a status when the call must not reach the driver.
   std::optional<cl_int> strike(std::initializer_list<std::optional<std::uint64_t>> arguments) {
-    bool matches = !argument;
-    for (const auto& value : arguments) matches = matches || value == argument;
-    if (!matches || !source_matches) return std::nullopt;
+    if (!matches(arguments)) return std::nullopt;
     const std::uint64_t call = ++calls;
     if (call < first || call > last) return std::nullopt;
     if (!once.empty() && !std::filesystem::create_directory(once)) return std::nullopt;
@@ -54,6 +59,10 @@ struct Faulted<Entry, R(CL_API_CALL*)(P...)> {
 
   static R CL_API_CALL call(P... arguments) {
     for (Fault* fault : *faults) {
+      if (fault->action == "distort") {
+        if (fault->matches({integer(arguments)...})) return distorted(*fault, arguments...);
+        continue;
+      }
       const std::optional<cl_int> status = fault->strike({integer(arguments)...});
       if (!status) continue;
       if constexpr (std::is_same_v<R, cl_int>) {
@@ -67,6 +76,24 @@ struct Faulted<Entry, R(CL_API_CALL*)(P...)> {
       }
     }
     return real(arguments...);
+  }
+
+  static R distorted(const Fault& fault, P... arguments) {
+    Triple copy{};
+    const Places places{Place{&arguments, sizeof(P)}...};
+    fault.distortion.before(places, copy);
+    if constexpr (std::is_void_v<R>) {
+      real(arguments...);
+    } else if constexpr (std::is_same_v<R, cl_int>) {
+      return fault.distortion.after(places, real(arguments...), fault.status);
+    } else {
+      const R result = real(arguments...);
+      [[maybe_unused]] const auto last = std::get<sizeof...(P) - 1>(std::tuple(arguments...));
+      if constexpr (std::is_same_v<decltype(last), cl_int* const>) {
+        if (last != nullptr) *last = fault.distortion.after(places, *last, fault.status);
+      }
+      return result;
+    }
   }
 
   static void install(Table& table, Fault* fault) {
@@ -107,7 +134,7 @@ void plant_call_fault(Table& table, const Line& line) {
       fault->once = value;
     } else if (key == "source") {
       watch_sources(table, fault, value);
-    } else {
+    } else if (!fault->distortion.take(key, value)) {
       bad_script("no condition " + key);
     }
   }

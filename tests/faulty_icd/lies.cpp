@@ -30,6 +30,26 @@ std::string replaced(std::string text, const std::string& old, const std::string
   return text;
 }
 
+/// Clang prefers an overload with `enable_if` to one without, so this replaces a single built-in.
+std::string wrong_overload(const std::string& declaration, const std::string& result) {
+  static int count = 0;
+  const std::size_t space = declaration.find(' ');
+  const std::size_t bracket = declaration.find('(');
+  const std::string type = declaration.substr(0, space);
+  const std::string name = declaration.substr(space + 1, bracket - space - 1);
+  const std::string parameters = declaration.substr(bracket);
+  std::string arguments;
+  for (std::size_t at = 1; at < parameters.size(); ++at) {
+    if (parameters[at] == ',' || parameters[at] == ')') arguments += parameters.substr(at - 1, 2);
+  }
+  const std::string right = "right_" + std::to_string(++count) + '(' + arguments;
+  const bool is_void = type == "void";
+  return "static " + type + " right_" + std::to_string(count) + parameters + " { return " + name +
+         '(' + arguments + "; } static " + type +
+         " __attribute__((overloadable, enable_if(1, \"\"))) " + name + parameters + " { " +
+         (is_void ? "" : type + " r = ") + right + "; " + (is_void ? "" : "return ") + result + "; } ";
+}
+
 std::string unescaped(std::string text) {
   for (auto at = text.find("\\x"); at != std::string::npos; at = text.find("\\x", at + 1)) {
     text.replace(at, 4, 1, static_cast<char>(std::stoi(text.substr(at + 2, 2), nullptr, 16)));
@@ -81,6 +101,9 @@ bool plant_lie(Table& table, const Line& line) {
   } else if (kind == "prepend") {
     rewrite_sources(table,
                     [line](const std::string& source) { return line.at(1) + "\n" + source; });
+  } else if (kind == "overload") {
+    rewrite_sources(table, [wrong = wrong_overload(line.at(1), line.at(2))](
+                               const std::string& source) { return wrong + source; });
   } else if (kind == "device-text") {
     answer(table, static_cast<cl_uint>(number(1)), unescaped(line.at(2)) + '\0');
   } else if (kind == "device-uint") {
