@@ -24,3 +24,9 @@ clvet_stand_in(stand_in_driver libcuda.so.1 ${sources})
 clvet_stand_in(stand_in_nvrtc libnvrtc.so.13 nvrtc/nvrtc.cpp)
 target_compile_definitions(stand_in_nvrtc PRIVATE CLVET_COMPILER="${CMAKE_CXX_COMPILER}"
                                                   CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_library(stand_in_stub MODULE stub.cpp)
+target_link_libraries(stand_in_stub PRIVATE clvet_cuda_headers)
+set_target_properties(stand_in_stub PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME libcuda.so.1
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/stub")
+add_dependencies(stand_in_cuda stand_in_stub)

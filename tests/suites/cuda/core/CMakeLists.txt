@@ -1,0 +1,5 @@
+if(CLVET_HAVE_CUDA)
+  find_library(NVRTC_LIBRARY nvrtc HINTS "${CUDA_INCLUDE_DIR}/.." PATH_SUFFIXES lib64 lib)
+  add_compile_definitions(CLVET_NVRTC_LIBRARY="${NVRTC_LIBRARY}")
+  clvet_tests()
+endif()

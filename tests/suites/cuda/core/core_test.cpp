@@ -1,0 +1,116 @@
+#include <boost/test/unit_test.hpp>
+#include <filesystem>
+
+#include "tests/harness/cuda.hpp"
+#include "tests/harness/report.hpp"
+
+using namespace clvet::testing;
+
+namespace {
+
+void expect_all_pass(const CaseResults& results) {
+  for (const auto& [name, result] : results) {
+    BOOST_TEST(result.outcome == "pass", name << ": " << result.message);
+  }
+}
+
+boost::test_tools::assertion_result has_real_nvrtc(boost::unit_test::test_unit_id /*unit*/) {
+  return std::filesystem::exists(CLVET_NVRTC_LIBRARY);
+}
+
+/// Small, so that the benchmarks are quick.
+const std::string little_memory = "set memory 16777216\n";
+const std::vector<std::string> benchmarks{"bench",    "compute", "memory", "transfer",
+                                          "latency", "--level", "smoke"};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(core_test)
+
+BOOST_AUTO_TEST_CASE(a_right_driver_passes_every_case) {
+  expect_all_pass(results_on_cuda("", {"check", "cuda"}));
+}
+
+BOOST_AUTO_TEST_CASE(nvidias_nvrtc_compiles_every_kernel, *boost::unit_test::precondition(has_real_nvrtc)) {
+  const std::string real = "set real-nvrtc \"" CLVET_NVRTC_LIBRARY "\"\n";
+  expect_all_pass(results_on_cuda(real, {"check", "cuda"}));
+  expect_all_pass(results_on_cuda(real + little_memory, benchmarks));
+}
+
+BOOST_AUTO_TEST_CASE(wrong_memory_is_caught) {
+  expect_caught_on_cuda("ignore cuMemFree", "cuda/allocation");
+  expect_caught_on_cuda("bug copies-drop-odd-tails", "cuda/copy/1d");
+  expect_caught_on_cuda("bug boxes-ignore-origin", "cuda/copy/3d");
+  expect_caught_on_cuda("bug fills-overrun", "cuda/fill");
+  expect_caught_on_cuda("fail cuMemHostRegister", "cuda/pinned", "CUDA_ERROR_INVALID_VALUE");
+  expect_caught_on_cuda("ignore cuLaunchKernel", "cuda/managed");
+}
+
+BOOST_AUTO_TEST_CASE(wrong_arrays_and_textures_are_caught) {
+  expect_caught_on_cuda("ignore cuArray3DGetDescriptor", "cuda/array");
+  expect_caught_on_cuda("bug textures-scale-by-a-power-of-two", "cuda/texture/normalized");
+  expect_caught_on_cuda("bug textures-always-clamp", "cuda/texture/address");
+  expect_caught_on_cuda("bug textures-never-filter", "cuda/texture/linear");
+  expect_caught_on_cuda("ignore cuLaunchKernel", "cuda/surface");
+}
+
+BOOST_AUTO_TEST_CASE(wrong_order_is_caught) {
+  expect_caught_on_cuda("bug streams-reorder", "cuda/stream/in-order");
+  expect_caught_on_cuda("ignore cuStreamWaitEvent", "cuda/stream/wait-event");
+  expect_caught_on_cuda("bug null-stream-runs-alone", "cuda/stream/*null-stream");
+  expect_caught_on_cuda("bug destroyed-stream-drops-work", "cuda/stream/destroy");
+  expect_caught_on_cuda("bug events-count-seconds", "cuda/event");
+}
+
+BOOST_AUTO_TEST_CASE(wrong_kernels_are_caught) {
+  expect_caught_on_cuda("bug last-block-is-skipped", "cuda/grid/indices");
+  expect_caught_on_cuda("replace 0.03125f 0.03126f", "cuda/grid/broadcast");
+  expect_caught_on_cuda("bug barriers-do-not-wait", "cuda/shared");
+  expect_caught_on_cuda("replace __shfl_up_sync __shfl_down_sync", "cuda/warp");
+  expect_caught_on_cuda("replace atomicMin atomicMax", "cuda/atomics");
+  expect_caught_on_cuda("ignore cuLaunchKernel", "cuda/launch");
+  expect_caught_on_cuda("fail cuModuleLoadDataEx status=222", "cuda/ptx/runs",
+                        "CUDA_ERROR_UNSUPPORTED_PTX_VERSION");
+  expect_caught_on_cuda("fail nvrtcCompileProgram status=7", "cuda/nvrtc/runs",
+                        "NVRTC_ERROR_BUILTIN_OPERATION_FAILURE");
+}
+
+BOOST_AUTO_TEST_CASE(a_sticky_error_costs_one_case) {
+  const CaseResults results =
+      results_on_cuda("poison cuMemsetD2D8Async", {"check", "cuda/fill/[12]d", "--jobs", "1"});
+  for (const auto& [name, result] : results) {
+    const bool poisoned = name == "cuda/fill/2d/8-bit";
+    BOOST_TEST(result.outcome == (poisoned ? "fail" : "pass"), name << ": " << result.message);
+  }
+  BOOST_TEST(contains(results.at("cuda/fill/2d/8-bit").message,
+                      "cuMemsetD2D8Async returned CUDA_ERROR_ILLEGAL_ADDRESS"));
+}
+
+BOOST_AUTO_TEST_CASE(each_benchmark_gives_a_figure_under_opencls_name) {
+  Sandbox sandbox;
+  use_stand_in_cuda(sandbox, little_memory);
+  const Reported run = report_of(sandbox, benchmarks);
+  BOOST_TEST(run.status == 0, run.json.at("results"));
+  std::string names = " ";
+  for (const auto& figure : run.json.at("measurements")) {
+    BOOST_TEST(figure.at("value").get<double>() > 0);
+    names += figure.at("name").get<std::string>() + " ";
+  }
+  for (const std::string name : {"compute/fp16", "compute/fp32", "compute/fp64", "compute/int32",
+                                 "memory/global/read", "memory/global/write", "memory/global/copy",
+                                 "memory/local", "transfer/write", "transfer/read-pinned",
+                                 "latency/roundtrip"}) {
+    BOOST_TEST(contains(names, " " + name + " "), name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(skipped_work_gives_no_figure) {
+  for (const char* name : {"compute/fp32", "memory/global/read", "memory/global/write",
+                           "memory/global/copy", "memory/local"}) {
+    expect_caught_on_cuda(little_memory + "bug last-block-is-skipped", name, "wrong", "bench");
+  }
+  expect_caught_on_cuda("ignore cuLaunchKernel nth=9", "latency/roundtrip", "launches", "bench");
+  expect_caught_on_cuda(little_memory + "ignore cuMemcpyHtoDAsync from=3", "transfer/write", "", "bench");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
