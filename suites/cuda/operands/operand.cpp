@@ -122,6 +122,8 @@ void Operand::deliver_late(const Stream& stream, const std::function<void()>& en
   api.cuLaunchHostFunc(stream, pause, nullptr);
   api.cuMemcpyDtoDAsync(memory_.address(), source, memory_.size(), stream);
   enqueue();
+  // Work that went to either of the other streams must not be saved by running late.
+  api.cuStreamSynchronize(nullptr);
   device_.stream().finish();
   stream.finish();
 }

@@ -20,6 +20,8 @@ struct TwoArchitectures : Sandbox {
     for (const auto& entry : fs::directory_iterator(build_path("lib"))) {
       fs::create_directory_symlink(entry, path("prefix/lib/") / entry.path().filename());
       own_probe = entry.path() / "clvet/clvet-probe-opencl";
+      // So that the other architecture finds this one's drivers.
+      environment["LD_LIBRARY_PATH"] = "/usr/lib" / entry.path().filename();
     }
     add_pocl();
   }

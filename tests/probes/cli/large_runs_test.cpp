@@ -34,7 +34,11 @@ const Words check{"check",
 const std::string fault = "ignore clEnqueueFillBuffer\n";
 
 json untimed(json report) {
-  for (json& result : report.at("results")) result.erase("seconds");
+  for (json& result : report.at("results")) {
+    result.erase("seconds");
+    // What a compiler prints depends on its cache.
+    result.erase("output");
+  }
   return report;
 }
 

@@ -42,7 +42,7 @@ BOOST_AUTO_TEST_CASE(a_cache_below_a_regular_file_is_unwritable) {
   for (const std::string name : {"POCL_CACHE_DIR", "XDG_CACHE_HOME", "HOME"}) {
     environment.erase("POCL_CACHE_DIR");
     environment[name] = path("file/cache");
-    finding = examine().expect_only_error("cache-unwritable", path("file/cache"));
+    finding = examine({"--no-redact"}).expect_only_error("cache-unwritable", path("file/cache"));
     BOOST_TEST(contains(finding.evidence, name));
     BOOST_TEST(finding.fix_verified);
     if (name != "HOME") environment.erase(name);

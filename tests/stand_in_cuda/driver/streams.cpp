@@ -90,7 +90,7 @@ void enqueue(CUstream given, std::function<void()> work) {
     }
   }
   add(stream, std::move(work));
-  if (has_bug("streams-reorder") && stream->commands.size() > 1) {
+  if (has_bug("streams-reorder") && stream->commands.size() > 1 && stream->added % 2 == 0) {
     std::swap(stream->commands.back(), stream->commands[stream->commands.size() - 2]);
   }
 }

@@ -26,7 +26,7 @@ struct View {
 };
 
 View matrix(const void* start, cublasOperation_t operation, int leading) {
-  if (has_bug("blas-rounds-leading-dimension")) leading -= leading % 8;
+  if (has_bug("blas-rounds-leading-dimension")) leading -= leading % 32;
   return operation == CUBLAS_OP_N ? View{start, 1, leading} : View{start, leading, 1};
 }
 

@@ -19,7 +19,7 @@ double derivative(const cudnnActivationStruct& how, double x, double y) {
   if (how.mode == CUDNN_ACTIVATION_SIGMOID) return y - y * y;
   if (how.mode == CUDNN_ACTIVATION_TANH) return (1 - y) * (1 + y);
   if (x < 0) return how.mode == CUDNN_ACTIVATION_ELU ? how.coefficient * std::exp(x) : 0;
-  return x == y ? 1 : 0;
+  return how.mode == CUDNN_ACTIVATION_CLIPPED_RELU && x > how.coefficient ? 0 : 1;
 }
 
 /// A linear congruential generator, whose state lies in the caller's memory.

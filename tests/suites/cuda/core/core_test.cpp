@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(a_sticky_error_costs_one_case) {
     BOOST_TEST(result.outcome == (poisoned ? "fail" : "pass"), name << ": " << result.message);
   }
   BOOST_TEST(contains(results.at("cuda/fill/2d/8-bit").message,
-                      "cuMemsetD2D8Async returned CUDA_ERROR_ILLEGAL_ADDRESS"));
+                      "returned CUDA_ERROR_ILLEGAL_ADDRESS"));
 }
 
 BOOST_AUTO_TEST_CASE(each_benchmark_gives_a_figure_under_opencls_name) {

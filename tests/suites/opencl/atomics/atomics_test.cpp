@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(subtle_bugs_are_caught) {
        "swapped = !(isnan(*e) && guess == *CELL) && atomic_compare_exchange_strong((volatile global atomic_float*)"},
       {"an expected value that is not updated", "atomics/atomic_compare_exchange_strong/global/int",
        "old value is given", "strong((volatile global atomic_int*)CELL, e,",
-       "strong((volatile global atomic_int*)CELL, (int[]){*e},"},
+       "strong((volatile global atomic_int*)CELL, (old = *e, (private int*)&old),"},
       {"a weak compare-exchange that never swaps", "atomics/atomic_compare_exchange_weak/global/uint",
        "failed all", "swapped = atomic_compare_exchange_weak(",
        "*e = *CELL; if (0) atomic_compare_exchange_weak("},
