@@ -56,10 +56,10 @@ BOOST_AUTO_TEST_CASE(miscompiled_expressions_are_caught) {
        "as_uint16(a == b) & (uint)1", "as_uint16(a == b) & 255U"},
       {"a static function that is shared", "compiler/link/static-names", "kernel's answer",
        "return own(x) + number", "return x + 7 + number"},
-      {"an error that is accepted", "compiler/refused/short-vector-literal", "CL_SUCCESS",
-       "(int4)(1, 2)", "(int4)(1)"},
   });
   // clang-format on
+  expect_caught(R"x(replace "(int4)(1, 2)" "(int4)(1)")x", "compiler/refused/short-vector-literal",
+                "returned CL_SUCCESS");
 }
 
 BOOST_AUTO_TEST_CASE(options_that_do_something_else_are_caught) {
