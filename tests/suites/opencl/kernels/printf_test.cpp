@@ -11,7 +11,8 @@ BOOST_AUTO_TEST_CASE(an_ignored_flag_is_caught) {
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_vector_width_is_caught) {
-  expect_caught("replace %v3hld %v4hld", "kernels/printf/vector/int", "%v3hld");
+  // Wider vectors fail on pocl 3.1 itself, on some processors.
+  expect_caught("replace %v3hhd %v4hhd", "kernels/printf/vector/char", "%v3hhd");
 }
 
 BOOST_AUTO_TEST_CASE(a_count_in_place_of_zero_is_caught) {

@@ -50,7 +50,7 @@
 #define sub_group_any(x) SUB_GROUP(0, SIZE, 0, BUG(t || v, t || v > 0))
 #define sub_group_broadcast(x, n) PEER(BUG(n, vec_step(x) == 8 ? n & 6 : n))
 #define sub_group_reduce_add(x) SUB_GROUP(0, BUG(SIZE, SIZE & ~1U), (TYPE)0, t + v)
-#define sub_group_scan_inclusive_min(x) SUB_GROUP(0, LANE + 1, x, BUG(v < t, (int)v < (int)t) ? v : t)
+#define sub_group_scan_inclusive_min(x) SUB_GROUP(0, LANE + 1, x + 0, BUG(v < t, (int)v < (int)t) ? v : t)
 #define sub_group_scan_exclusive_max(x) SUB_GROUP(0, LANE, BUG(-INFINITY, -FLT_MAX), fmax(t, v))
 
 #define sub_group_elect() (LANE == BUG(SUB_GROUP(0, SIZE, 8U, min(t, i)), 0))
