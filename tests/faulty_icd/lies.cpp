@@ -47,7 +47,8 @@ std::string wrong_overload(const std::string& declaration, const std::string& re
   return "static " + type + " right_" + std::to_string(count) + parameters + " { return " + name +
          '(' + arguments + "; } static " + type +
          " __attribute__((overloadable, enable_if(1, \"\"))) " + name + parameters + " { " +
-         (is_void ? "" : type + " r = ") + right + "; " + (is_void ? "" : "return ") + result + "; } ";
+         (is_void ? "" : type + " r = ") + right + "; " + (is_void ? "" : "return ") + result +
+         "; } ";
 }
 
 std::string unescaped(std::string text) {

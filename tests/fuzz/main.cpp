@@ -11,7 +11,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"report", exercise_report},
       {"journal", exercise_journal},
       {"expectations", exercise_expectations},
-      {"message", exercise_message}}.at(std::getenv("CLVET_FUZZ"));
+      {"message",
+       exercise_message}}.at(std::getenv("CLVET_FUZZ"));
   exercise({data, data + size});
   return 0;
 }

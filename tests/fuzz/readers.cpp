@@ -57,7 +57,8 @@ bool exercise_journal(const std::string& bytes) {
     return false;
   }
   insist(journal.standings.size() == journal.report.results.size(), "a result has no standing");
-  insist(as_json(parse_journal(journal.lines, "another boot").report, {}) == as_json(journal.report, {}),
+  insist(as_json(parse_journal(journal.lines, "another boot").report, {}) ==
+             as_json(journal.report, {}),
          "the lines that are kept mean something else");
   exercise(journal.report);
   return true;

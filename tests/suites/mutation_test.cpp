@@ -47,7 +47,8 @@ std::map<std::string, std::string> outcomes(const std::vector<Mutant>& mutants, 
   return found;
 }
 
-void expect_killed(const std::vector<Mutant>& mutants, const std::map<std::string, std::string>& sound) {
+void expect_killed(const std::vector<Mutant>& mutants,
+                   const std::map<std::string, std::string>& sound) {
   const auto mutated = outcomes(mutants, true);
   for (const Mutant& mutant : mutants) {
     bool killed = false;

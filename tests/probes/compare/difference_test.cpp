@@ -7,7 +7,8 @@ using namespace clvet;
 
 namespace {
 
-Icd icd_of(const std::string& id, const std::string& platform, const std::vector<std::string>& names) {
+Icd icd_of(const std::string& id, const std::string& platform,
+           const std::vector<std::string>& names) {
   Icd icd{.id = id, .architecture = "amd64"};
   icd.platforms.push_back({.name = platform});
   for (const std::string& name : names) {
@@ -20,7 +21,8 @@ Icd icd_of(const std::string& id, const std::string& platform, const std::vector
 Report report_with(const std::vector<Outcome>& outcomes) {
   Report report{.icds = {icd_of("pocl", "PoCL", {"pthread-znver3"})}};
   for (const Outcome outcome : outcomes) {
-    report.results.push_back({"pocl:0", "math/f/" + std::to_string(report.results.size()), outcome});
+    report.results.push_back(
+        {"pocl:0", "math/f/" + std::to_string(report.results.size()), outcome});
   }
   return report;
 }
@@ -55,9 +57,12 @@ BOOST_AUTO_TEST_SUITE(difference_test)
 BOOST_AUTO_TEST_CASE(a_case_regresses_when_it_starts_failing_or_stops_passing) {
   using enum Outcome;
   BOOST_TEST(kinds(report_with({pass, fail, skip}), report_with({pass, fail, skip})) == "");
-  BOOST_TEST(kinds(report_with({pass, skip}), report_with({crash, fail})) == "new-failure!, new-failure!");
-  BOOST_TEST(kinds(report_with({pass, fail}), report_with({skip, skip})) == "now-skipped!, now-skipped");
-  BOOST_TEST(kinds(report_with({fail, skip, fail}), report_with({pass, pass, crash})) == "fix, now-runs, other-failure");
+  BOOST_TEST(kinds(report_with({pass, skip}), report_with({crash, fail})) ==
+             "new-failure!, new-failure!");
+  BOOST_TEST(kinds(report_with({pass, fail}), report_with({skip, skip})) ==
+             "now-skipped!, now-skipped");
+  BOOST_TEST(kinds(report_with({fail, skip, fail}), report_with({pass, pass, crash})) ==
+             "fix, now-runs, other-failure");
   BOOST_TEST(kinds(report_with({}), report_with({fail})) == "");
   Report flaky = report_with({fail});
   flaky.results[0].verdict = Verdict::flaky;
@@ -110,9 +115,10 @@ BOOST_AUTO_TEST_CASE(a_broken_icd_and_a_new_error_are_regressions) {
 }
 
 BOOST_AUTO_TEST_CASE(cases_that_changed_alike_share_a_row) {
-  const Difference difference =
-      compare(report_with(std::vector(100, Outcome::pass)), report_with(std::vector(100, Outcome::fail)));
-  BOOST_TEST(sheet_of(difference, false).tables.at(0).rows.at(0).at(0).text == "math/f/0 and 99 more");
+  const Difference difference = compare(report_with(std::vector(100, Outcome::pass)),
+                                        report_with(std::vector(100, Outcome::fail)));
+  BOOST_TEST(sheet_of(difference, false).tables.at(0).rows.at(0).at(0).text ==
+             "math/f/0 and 99 more");
   BOOST_TEST(sheet_of(difference, true).tables.at(0).rows.size() == 100U);
 }
 

@@ -49,7 +49,8 @@ Icd failed_start(int status) {
 
 BOOST_AUTO_TEST_SUITE(stack_test)
 
-BOOST_AUTO_TEST_CASE(without_a_driver_one_line_says_so, *boost::unit_test::precondition(has_no_driver)) {
+BOOST_AUTO_TEST_CASE(without_a_driver_one_line_says_so,
+                     *boost::unit_test::precondition(has_no_driver)) {
   const Sandbox sandbox;
   sandbox.add_pocl();
   const Finished listed = sandbox.run({"list"});
@@ -73,7 +74,8 @@ BOOST_AUTO_TEST_CASE(devices_are_listed_with_the_libraries) {
   const json& platform = run.icd("cuda").at("platforms").at(0);
   BOOST_TEST(platform.at("properties").at("NVRTC_VERSION") == "13.0");
   BOOST_TEST(platform.at("devices").at(1).at("id") == "cuda:1");
-  BOOST_TEST(platform.at("devices").at(1).at("properties").at("CU_DEVICE_ATTRIBUTE_WARP_SIZE") == 32);
+  BOOST_TEST(platform.at("devices").at(1).at("properties").at("CU_DEVICE_ATTRIBUTE_WARP_SIZE") ==
+             32);
   const std::string text = machine.run({"list"}).out;
   BOOST_TEST(contains(text, machine.path("cuda/libnvrtc.so.13")), text);
   BOOST_TEST(contains(text, "compute capability 9.0"), text);
@@ -81,10 +83,12 @@ BOOST_AUTO_TEST_CASE(devices_are_listed_with_the_libraries) {
 
 BOOST_AUTO_TEST_CASE(a_gpu_of_both_apis_is_one_piece_of_hardware) {
   const Machine machine("set devices 2\nset memory 16777216");
-  machine.add_faulty("nv", "device-text 0x1030 cl_nv_device_attribute_query\n"
-                           "device-uint 0x4008 0x66\ndevice-uint 0x4009 0\ndevice-uint 0x400a 0");
+  machine.add_faulty("nv",
+                     "device-text 0x1030 cl_nv_device_attribute_query\n"
+                     "device-uint 0x4008 0x66\ndevice-uint 0x4009 0\ndevice-uint 0x400a 0");
   const Reported run = report_of(machine, {"list"});
-  BOOST_TEST(run.icd("nv").at("platforms").at(0).at("devices").at(0).at("same_hardware") == json({"cuda:1"}));
+  BOOST_TEST(run.icd("nv").at("platforms").at(0).at("devices").at(0).at("same_hardware") ==
+             json({"cuda:1"}));
   BOOST_TEST(!run.icd("cuda").at("platforms").at(0).at("devices").at(0).contains("same_hardware"));
   const std::string table = machine.run({"bench", "latency/roundtrip", "--level", "smoke"}).out;
   BOOST_TEST(contains(table, "One GPU through both APIs"), table);
@@ -115,7 +119,9 @@ BOOST_AUTO_TEST_CASE(a_stub_that_hides_the_driver_is_named_and_its_fix_tried) {
   fs::create_directory(machine.path("stubs"));
   fs::copy(build_path("tests/stand_in_cuda/stub/libcuda.so.1"), machine.path("stubs"));
   machine.environment["LD_LIBRARY_PATH"] = machine.path("stubs") + ":" + machine.path("cuda");
-  BOOST_TEST(machine.expect("cuda-stub-library", "error", "stubs/libcuda.so.1").at("fix_verified") == true);
+  BOOST_TEST(
+      machine.expect("cuda-stub-library", "error", "stubs/libcuda.so.1").at("fix_verified") ==
+      true);
 }
 
 BOOST_AUTO_TEST_CASE(a_variable_is_blamed_only_if_it_hides_a_gpu) {
@@ -145,11 +151,14 @@ BOOST_AUTO_TEST_CASE(a_broken_cudnn_is_named, *boost::unit_test::precondition(ha
 }
 
 BOOST_AUTO_TEST_CASE(a_driver_that_does_not_start_is_named_with_its_status) {
-  Machine("fail cuInit status=803").expect("kernel-module-mismatch", "error", "SYSTEM_DRIVER_MISMATCH");
-  Machine("fail cuInit status=802").expect("cuda-start-failed", "error", "CUDA_ERROR_SYSTEM_NOT_READY");
+  Machine("fail cuInit status=803")
+      .expect("kernel-module-mismatch", "error", "SYSTEM_DRIVER_MISMATCH");
+  Machine("fail cuInit status=802")
+      .expect("cuda-start-failed", "error", "CUDA_ERROR_SYSTEM_NOT_READY");
   Machine("crash cuInit").expect("driver-crashed", "error", "cuInit");
   Machine("ignore cuLaunchKernel").expect("kernel-launch-failed", "error", "cuda:0");
-  Machine("fail nvrtcVersion status=5").expect("cuda-library-broken", "error", "NVRTC_ERROR_INVALID_OPTION");
+  Machine("fail nvrtcVersion status=5")
+      .expect("cuda-library-broken", "error", "NVRTC_ERROR_INVALID_OPTION");
   const Machine machine;
   write_file(machine.path("cuda/libcuda.so.1"), "not a library");
   machine.expect("cuda-library-broken", "error", "libcuda.so.1");

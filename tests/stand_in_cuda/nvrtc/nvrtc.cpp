@@ -86,7 +86,9 @@ bool build(const std::string& source, const std::string& macros, const std::stri
            std::string& log) {
   const std::string stem = library + "." + std::to_string(getpid());
   std::ofstream(stem + ".cu") << source;
-  bool built = compile("-E -P '-D__launch_bounds__(x)=' " + macros + " '" + stem + ".cu' -o '" + stem + ".i'", stem, log);
+  bool built = compile(
+      "-E -P '-D__launch_bounds__(x)=' " + macros + " '" + stem + ".cu' -o '" + stem + ".i'", stem,
+      log);
   const std::string expanded = text_of(stem + ".i");
   std::ofstream(stem + ".i") << expanded << exports_of(expanded) << '\n';
   built = built && compile(

@@ -20,7 +20,7 @@ boost::test_tools::assertion_result has_real_nvrtc(boost::unit_test::test_unit_i
 
 /// Small, so that the benchmarks are quick.
 const std::string little_memory = "set memory 16777216\n";
-const std::vector<std::string> benchmarks{"bench",    "compute", "memory", "transfer",
+const std::vector<std::string> benchmarks{"bench",   "compute", "memory", "transfer",
                                           "latency", "--level", "smoke"};
 
 }  // namespace
@@ -31,7 +31,8 @@ BOOST_AUTO_TEST_CASE(a_right_driver_passes_every_case) {
   expect_all_pass(results_on_cuda("", {"check", "cuda"}));
 }
 
-BOOST_AUTO_TEST_CASE(nvidias_nvrtc_compiles_every_kernel, *boost::unit_test::precondition(has_real_nvrtc)) {
+BOOST_AUTO_TEST_CASE(nvidias_nvrtc_compiles_every_kernel,
+                     *boost::unit_test::precondition(has_real_nvrtc)) {
   const std::string real = "set real-nvrtc \"" CLVET_NVRTC_LIBRARY "\"\n";
   expect_all_pass(results_on_cuda(real, {"check", "cuda"}));
   expect_all_pass(results_on_cuda(real + little_memory, benchmarks));
@@ -82,8 +83,8 @@ BOOST_AUTO_TEST_CASE(a_sticky_error_costs_one_case) {
     const bool poisoned = name == "cuda/fill/2d/8-bit";
     BOOST_TEST(result.outcome == (poisoned ? "fail" : "pass"), name << ": " << result.message);
   }
-  BOOST_TEST(contains(results.at("cuda/fill/2d/8-bit").message,
-                      "returned CUDA_ERROR_ILLEGAL_ADDRESS"));
+  BOOST_TEST(
+      contains(results.at("cuda/fill/2d/8-bit").message, "returned CUDA_ERROR_ILLEGAL_ADDRESS"));
 }
 
 BOOST_AUTO_TEST_CASE(each_benchmark_gives_a_figure_under_opencls_name) {
@@ -96,10 +97,10 @@ BOOST_AUTO_TEST_CASE(each_benchmark_gives_a_figure_under_opencls_name) {
     BOOST_TEST(figure.at("value").get<double>() > 0);
     names += figure.at("name").get<std::string>() + " ";
   }
-  for (const std::string name : {"compute/fp16", "compute/fp32", "compute/fp64", "compute/int32",
-                                 "memory/global/read", "memory/global/write", "memory/global/copy",
-                                 "memory/local", "transfer/write", "transfer/read-pinned",
-                                 "latency/roundtrip"}) {
+  for (const std::string name :
+       {"compute/fp16", "compute/fp32", "compute/fp64", "compute/int32", "memory/global/read",
+        "memory/global/write", "memory/global/copy", "memory/local", "transfer/write",
+        "transfer/read-pinned", "latency/roundtrip"}) {
     BOOST_TEST(contains(names, " " + name + " "), name);
   }
 }
@@ -110,7 +111,8 @@ BOOST_AUTO_TEST_CASE(skipped_work_gives_no_figure) {
     expect_caught_on_cuda(little_memory + "bug last-block-is-skipped", name, "wrong", "bench");
   }
   expect_caught_on_cuda("ignore cuLaunchKernel nth=9", "latency/roundtrip", "launches", "bench");
-  expect_caught_on_cuda(little_memory + "ignore cuMemcpyHtoDAsync from=3", "transfer/write", "", "bench");
+  expect_caught_on_cuda(little_memory + "ignore cuMemcpyHtoDAsync from=3", "transfer/write", "",
+                        "bench");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

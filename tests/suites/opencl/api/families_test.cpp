@@ -8,8 +8,10 @@ using namespace clvet::testing;
 BOOST_AUTO_TEST_SUITE(families_test)
 
 BOOST_AUTO_TEST_CASE(wrong_answers_are_caught) {
-  expect_caught("device-ulong 0x1002 1", "api/query/device/CL_DEVICE_MAX_COMPUTE_UNITS", "is 8, not 4");
-  expect_caught("device-ulong 0x1020 4096", "api/limit/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", "at least");
+  expect_caught("device-ulong 0x1002 1", "api/query/device/CL_DEVICE_MAX_COMPUTE_UNITS",
+                "is 8, not 4");
+  expect_caught("device-ulong 0x1020 4096", "api/limit/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
+                "at least");
   expect_caught("device-text 0x102f \"OpenCL 2.2 x\"", "api/consistency/device/numeric-version");
   expect_caught("device-uint 0x1071 1", "api/optional/pipes");
   expect_caught("distort clGetKernelInfo flip=0x40 argument=0x1193", "api/state/kernel");
@@ -39,7 +41,8 @@ BOOST_AUTO_TEST_CASE(wrong_lifetimes_are_caught) {
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_sub_device_is_caught) {
-  expect_caught("distort clGetDeviceInfo flip=0x40 argument=0x1042", "api/sub-device/equally/origin");
+  expect_caught("distort clGetDeviceInfo flip=0x40 argument=0x1042",
+                "api/sub-device/equally/origin");
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_in_other_threads_is_caught) {
