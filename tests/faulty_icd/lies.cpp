@@ -48,7 +48,7 @@ std::string wrong_overload(const std::string& declaration, const std::string& re
          '(' + arguments + "; } static " + type +
          " __attribute__((overloadable, enable_if(1, \"\"))) " + name + parameters + " { " +
          (is_void ? "" : type + " r = ") + right + "; " + (is_void ? "" : "return ") + result +
-         "; } ";
+         "; }\n";
 }
 
 std::string unescaped(std::string text) {

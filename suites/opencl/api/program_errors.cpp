@@ -71,6 +71,25 @@ cl_int link(Stage& s, cl_uint count, const Programs& inputs, cl_uint device_coun
       .status;
 }
 
+const std::string no_such_option = "-cl-no-such-option";
+
+cl_int build_with_unknown_option(Stage& s) {
+  return s.api.clBuildProgram.status(s.unbuilt(), 0, nullptr, text(no_such_option), nullptr,
+                                     nullptr);
+}
+
+cl_int compile_with_unknown_option(Stage& s) {
+  return s.api.clCompileProgram.status(s.unbuilt(), 0, nullptr, text(no_such_option), 0, nullptr,
+                                       nullptr, nullptr, nullptr);
+}
+
+cl_int link_with_unknown_option(Stage& s) {
+  const Programs inputs{compiled(s)};
+  return s.api.clLinkProgram
+      .attempt(s.context(), 0, nullptr, text(no_such_option), 1, in(inputs), nullptr, nullptr)
+      .status;
+}
+
 template <bool Compile>
 cl_int rebuild_under_a_kernel(Stage& s) {
   cl_program program = s.unbuilt();
@@ -206,6 +225,7 @@ constexpr auto misuses = std::to_array<Misuse>({
     {"clBuildProgram/null-device", CL_INVALID_DEVICE, CLVET_TRY(build(s, 1, {nullptr}))},
     {"clBuildProgram/data-without-callback", bad_value, CLVET_TRY(build(s, 0, {}, s.host()))},
     {"clBuildProgram/has-kernel", CL_INVALID_OPERATION, rebuild_under_a_kernel<false>},
+    {"clBuildProgram/unknown-option", CL_INVALID_BUILD_OPTIONS, build_with_unknown_option},
     {"clCompileProgram/null-devices", bad_value, CLVET_TRY(compile(s, 1, {})), {1, 2}},
     {"clCompileProgram/uncounted-devices", bad_value, CLVET_TRY(compile(s, 0, {s.id})), {1, 2}},
     {"clCompileProgram/null-device", CL_INVALID_DEVICE, CLVET_TRY(compile(s, 1, {nullptr})), {1, 2}},
@@ -217,6 +237,8 @@ constexpr auto misuses = std::to_array<Misuse>({
     {"clCompileProgram/uncounted-headers", bad_value,
      CLVET_TRY(compile_with(s, 0, {s.unbuilt()}, {"a.h"})), {1, 2}},
     {"clCompileProgram/has-kernel", CL_INVALID_OPERATION, rebuild_under_a_kernel<true>, {1, 2}},
+    {"clCompileProgram/unknown-option", CL_INVALID_COMPILER_OPTIONS, compile_with_unknown_option, {1, 2}},
+    {"clLinkProgram/unknown-option", CL_INVALID_LINKER_OPTIONS, link_with_unknown_option, {1, 2}},
     {"clLinkProgram/no-inputs", bad_value, CLVET_TRY(link(s, 0, {})), {1, 2}},
     {"clLinkProgram/null-inputs", bad_value, CLVET_TRY(link(s, 1, {})), {1, 2}},
     {"clLinkProgram/null-input", CL_INVALID_PROGRAM, CLVET_TRY(link(s, 1, {nullptr})), {1, 2}},

@@ -37,7 +37,7 @@ const Bug one_language("cl-std-1.2-is-1.1", [](Table& table) {
 
 const Bug reversed_folders("last-include-folder-is-first", [](Table& table) {
   alter_options(table, [](cl_program, const std::string& options) {
-    return options.substr(std::min(options.rfind("-I"), options.size())) + " " + options;
+    return options.substr(std::min(options.rfind(" -I"), options.size())) + " " + options;
   });
 });
 

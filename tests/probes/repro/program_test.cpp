@@ -87,6 +87,20 @@ BOOST_AUTO_TEST_CASE(integers_and_conversions_are_reproduced) {
                     "conversions/convert_int_rte/float");
 }
 
+BOOST_AUTO_TEST_CASE(a_wrong_status_is_reproduced) {
+  expect_reproduced("distort clCreateKernel instead=-46 status=-30",
+                    "api/error/clCreateKernel/longer-name");
+}
+
+BOOST_AUTO_TEST_CASE(the_compiler_atomics_and_shared_memory_are_reproduced) {
+  expect_reproduced(R"x(replace "(short4)(a1, a3)" "(short4)(a1, a3.yxz)")x",
+                    "compiler/vector-literal/variable/short");
+  expect_reproduced(
+      R"x(replace "atomic_min((volatile global int*)CELL, as_int(a))" "atomic_min(CELL, a)")x",
+      "atomics/atomic_min/global/int");
+  expect_reproduced("bug svm-copy-drops-its-tail", "svm/memcpy/from-coarse/host");
+}
+
 BOOST_AUTO_TEST_CASE(a_failed_build_is_reproduced) {
   expect_reproduced("replace get_global_id no_such_thing[", "kernels/basic");
 }

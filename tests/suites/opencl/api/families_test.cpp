@@ -12,7 +12,7 @@ BOOST_AUTO_TEST_CASE(wrong_answers_are_caught) {
                 "is 8, not 4");
   expect_caught("device-ulong 0x1020 4096", "api/limit/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
                 "at least");
-  expect_caught("device-text 0x102f \"OpenCL 2.2 x\"", "api/consistency/device/numeric-version");
+  expect_caught("device-text 0x102f \"OpenCL 3.1 x\"", "api/consistency/device/numeric-version");
   expect_caught("device-uint 0x1071 1", "api/optional/pipes");
   expect_caught("distort clGetKernelInfo flip=0x40 argument=0x1193", "api/state/kernel");
 }
