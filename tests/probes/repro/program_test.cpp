@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(the_compiler_atomics_and_shared_memory_are_reproduced) {
   expect_reproduced(
       R"x(replace "atomic_min((volatile global int*)CELL, as_int(a))" "atomic_min(CELL, a)")x",
       "atomics/atomic_min/global/int");
-  expect_reproduced("bug svm-copy-drops-its-tail", "svm/memcpy/from-coarse/host");
+  expect_reproduced("bug svm-copy-drops-its-tail", "svm/memcpy/within/coarse");
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_build_is_reproduced) {
