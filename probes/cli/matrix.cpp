@@ -1,6 +1,8 @@
 // clvet matrix: architectures × drivers × suites.
 #include "probes/compare/matrix.hpp"
 
+#include <utility>
+
 #include "probes/cli/commands.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"

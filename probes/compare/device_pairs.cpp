@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 #include <tuple>
+#include <utility>
 
 namespace clvet {
 namespace {

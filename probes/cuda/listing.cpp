@@ -105,8 +105,8 @@ class Lister {
     platform().entries.push_back({"CUDA_INITIALIZED", started});
     if (const auto* error = std::get_if<QueryError>(&started)) {
       // Any other status means that something is broken, and not merely absent.
-      const bool absent =
-          error->status == CUDA_ERROR_NO_DEVICE || error->status == CUDA_ERROR_STUB_LIBRARY;
+      const auto status = error->status.value_or(CUDA_ERROR_UNKNOWN);
+      const bool absent = status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY;
       return give_up(absent ? IcdStatus::empty : IcdStatus::unloadable, error->error);
     }
     constexpr int most_believed = 1024;

@@ -111,7 +111,7 @@ JsonSlot slot_of(T& choice) {
 
 template <typename T>
 JsonSlot slot_of(std::optional<T>& value) {
-  return slot_of(value.emplace());
+  return slot_of(value.emplace(T{}));
 }
 
 std::string json_list();

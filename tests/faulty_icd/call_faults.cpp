@@ -80,6 +80,7 @@ struct Faulted<Entry, R(CL_API_CALL*)(P...)> {
 
   static R distorted(const Fault& fault, P... arguments) {
     Triple copy{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a handle itself is meant.
     const Places places{Place{&arguments, sizeof(P)}...};
     fault.distortion.before(places, copy);
     if constexpr (std::is_void_v<R>) {

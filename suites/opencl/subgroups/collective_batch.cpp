@@ -262,9 +262,10 @@ void add_collectives(Registry& registry, Teams teams, Flow flow, std::vector<Sub
   std::vector<Subject> gathered;
   std::size_t calls = 0;
   for (Subject& subject : subjects) {
+    const bool is_last = &subject == &subjects.back();
     calls += subject.calls.size();
     gathered.push_back(std::move(subject));
-    if (calls < most_calls_a_batch && &subject != &subjects.back()) continue;
+    if (calls < most_calls_a_batch && !is_last) continue;
     registry.add(collective_batch(teams, flow, std::exchange(gathered, {})));
     calls = 0;
   }
