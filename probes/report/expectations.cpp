@@ -27,8 +27,10 @@ VersionNumbers version_of(const DeviceOfIcd& listed) {
 bool within(VersionNumbers version, const VersionBound& bound) {
   if (version.empty()) return false;
   version.resize(bound.numbers.size());
-  if (version == bound.numbers) return bound.relation.ends_with('=');
-  return bound.relation.starts_with(version < bound.numbers ? '<' : '>');
+  // On big-endian machines, GCC 12's `<` compares only the first bytes of such vectors.
+  const auto [ours, theirs] = std::mismatch(version.begin(), version.end(), bound.numbers.begin());
+  if (ours == version.end()) return bound.relation.ends_with('=');
+  return bound.relation.starts_with(*ours < *theirs ? '<' : '>');
 }
 
 bool holds_for(const Cause& cause, const DeviceOfIcd& listed) {
