@@ -31,6 +31,10 @@ struct Drivers {
   std::vector<Stage> working;
   /// What is wrong with each of the others.
   std::vector<std::string> broken;
+  /// Those that load, and offer no device.
+  std::vector<std::string> idle;
+  /// The ids that were asked for, and that no ICD has.
+  std::vector<std::string> absent;
   /// What there is, if that is not what was asked for.
   std::vector<std::string> remarks;
 };
@@ -69,6 +73,7 @@ void add_drivers(const Invocation& invocation, const Setup& setup, Drivers& driv
       drivers.broken.push_back(fmt::format("{} is broken: {}", icd.id, icd.message));
       continue;
     }
+    if (icd.status == IcdStatus::empty) drivers.idle.push_back(icd.id + " has no device");
     const std::vector<Icd> selected = select_devices({icd}, invocation.options.devices);
     if (devices_of(selected).empty()) continue;
     stage.device = *devices_of(selected).front().device;
@@ -107,6 +112,16 @@ Drivers find_drivers(const Options& options) {
   Drivers drivers{.remarks = invocation.remarks};
   add_drivers(invocation, setup, drivers);
   for (const Setup& other : setup.others) add_drivers(invocation, other, drivers);
+  for (const std::string& name : options.devices.icds) {
+    const auto has_it = [&name](const Setup& each) {
+      return std::ranges::find(each.icds, name, &Icd::id) != each.icds.end();
+    };
+    // A file or a library, unlike an id, has a dot or a slash.
+    if (name.find_first_of("./") == std::string::npos && !has_it(setup) &&
+        std::ranges::none_of(setup.others, has_it)) {
+      drivers.absent.push_back(name);
+    }
+  }
   if (supervisor.interrupted()) throw Interrupted();
   // First those that programs get as things are.
   std::stable_partition(drivers.working.begin(), drivers.working.end(),
@@ -145,6 +160,7 @@ ExitCode run_on_each(const Drivers& drivers, const std::vector<std::string>& com
     outcomes.push_back(fmt::format("{} {}", stage.icd, status == 0 ? "passed" : word));
   }
   outcomes.insert(outcomes.end(), drivers.broken.begin(), drivers.broken.end());
+  outcomes.insert(outcomes.end(), drivers.idle.begin(), drivers.idle.end());
   complain(join(outcomes, "; "));
   if (failure != 0) return static_cast<ExitCode>(failure);
   if (!drivers.broken.empty()) return ExitCode::failed;
@@ -158,6 +174,7 @@ ExitCode exec_command(const Options& options) {
     throw UsageError("exec needs a command: clvet exec [--each] -- COMMAND [ARGUMENT...]");
   }
   const Drivers drivers = find_drivers(for_one_architecture(options));
+  for (const std::string& name : drivers.absent) complain("there is no ICD " + printable(name));
   if (options.each && !drivers.working.empty()) return run_on_each(drivers, options.program);
   for (const std::string& fault : drivers.broken) complain(fault);
   if (!drivers.working.empty()) {

@@ -31,6 +31,16 @@ BOOST_AUTO_TEST_CASE(with_no_selection_a_driver_that_needs_no_variable_comes_fir
   BOOST_TEST(run({"exec", "--each", "--", "printenv", "CLVET_ICD"}).out == "pocl\nmesa\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_that_is_left_out_is_named) {
+  add_pocl();
+  add_faulty("bare", "device-type 0");
+  BOOST_TEST(
+      contains(run({"exec", "--each", "--", "true"}).err, "pocl passed; bare has no device"));
+  const Finished ran = run({"exec", "--each", "--icd", "pocl", "--icd", "nope", "--", "true"});
+  BOOST_TEST(contains(ran.err, "there is no ICD nope"), ran.err);
+  BOOST_TEST(!contains(ran.err, "no ICD pocl"), ran.err);
+}
+
 BOOST_AUTO_TEST_CASE(arguments_and_the_status_pass_as_they_are) {
   add_pocl();
   BOOST_TEST(run({"exec", "--", "printf", "<%s>", "[a,b]", "", "--", "--help"}).out ==
