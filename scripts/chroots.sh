@@ -22,7 +22,7 @@ parse_arguments() {
     case $1 in --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;; esac
     taken=0
     case $1 in
-      -h | --help) sed -n '2,/^[^#]/s/^# \?//p' "$0" && exit ;;
+      -h | --help) sed -n '2,/^$/s/^# \?//p' "$0" && exit ;;
       --suite | --output | --mirror | --cache)
         [ -n "${2:-}" ] || refuse "$1 needs a value"
         printf -v "${1#--}" %s "$2"
