@@ -155,8 +155,9 @@ void creates_other_formats(Device& device, const ImageType& type) {
     for (const cl_image_format& id : listed_formats(device, type, access)) {
       const Format* known = find_format(id);
       if (known != nullptr && known->exists_for(type)) continue;
-      // Such an image can only be shared from OpenGL.
-      if (id.image_channel_order == CL_DEPTH_STENCIL) continue;
+      // Such an image can only be shared from OpenGL, whose header has CL_DEPTH_STENCIL.
+      constexpr cl_channel_order depth_stencil = 0x10be;
+      if (id.image_channel_order == depth_stencil) continue;
       creates_other_format(device, type, id, access);
       ++created;
     }
