@@ -2,6 +2,7 @@
 #include "probes/cli/options.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <CLI/CLI.hpp>
 
 #include <charconv>
