@@ -59,7 +59,11 @@ Finding judge_absence(const Icd& icd, const Presence& presence, bool stranded) {
   }
   finding.evidence = fmt::format("there is no {} for {}", icd.library, icd.architecture);
   const std::string package = package_registering(icd);
-  if (!package.empty()) finding.fix = fix::install(package + ":" + icd.architecture);
+  if (!package.empty()) {
+    finding.fix = fix::install(package + ":" + icd.architecture);
+    finding.evidence +=
+        "\nsee what apt would remove: some drivers exclude their other architectures";
+  }
   return finding;
 }
 
