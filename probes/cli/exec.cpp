@@ -33,7 +33,7 @@ struct Drivers {
   std::vector<std::string> broken;
   /// Those that load, and offer no device.
   std::vector<std::string> idle;
-  /// The ids that were asked for, and that no ICD has.
+  /// The values of `--icd` that name no ICD.
   std::vector<std::string> absent;
   /// What there is, if that is not what was asked for.
   std::vector<std::string> remarks;
@@ -113,12 +113,10 @@ Drivers find_drivers(const Options& options) {
   add_drivers(invocation, setup, drivers);
   for (const Setup& other : setup.others) add_drivers(invocation, other, drivers);
   for (const std::string& name : options.devices.icds) {
-    const auto has_it = [&name](const Setup& each) {
-      return std::ranges::find(each.icds, name, &Icd::id) != each.icds.end();
+    const auto lacks_it = [&name](const Setup& each) {
+      return !unmatched_options(each.icds, {.icds = {name}}).empty();
     };
-    // A file or a library, unlike an id, has a dot or a slash.
-    if (name.find_first_of("./") == std::string::npos && !has_it(setup) &&
-        std::ranges::none_of(setup.others, has_it)) {
+    if (lacks_it(setup) && std::ranges::all_of(setup.others, lacks_it)) {
       drivers.absent.push_back(name);
     }
   }
