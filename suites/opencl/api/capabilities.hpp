@@ -23,22 +23,22 @@ inline bool has_doubles(const Device& device) {
 
 inline bool has_halves(const Device& device) { return device.has_extension("cl_khr_fp16"); }
 
-/// What OpenCL 2.x requires, and 3.0 offers where a query of type T is not zero.
-template <typename T, cl_device_info Name>
+/// What OpenCL 2.x requires, and 3.0 offers where a query is not zero. An answer of the wrong size
+/// is read too: it fails the query's own case, and need not fail all that depend on it.
+template <cl_device_info Name>
 bool has_since_2(const Device& device) {
-  const Version version = device.version();
-  return version >= Version{3, 0} ? device.query<T>(Name) != 0 : version >= Version{2, 0};
+  if (device.version() < Version{3, 0}) return device.version() >= Version{2, 0};
+  const Bytes answer = device.query_list<std::uint8_t>(Name);
+  return answer != Bytes(answer.size());
 }
 
-inline constexpr Capability has_pipes = has_since_2<cl_bool, CL_DEVICE_PIPE_SUPPORT>;
-inline constexpr Capability has_svm = has_since_2<cl_bitfield, CL_DEVICE_SVM_CAPABILITIES>;
-inline constexpr Capability has_device_queues =
-    has_since_2<cl_bitfield, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES>;
-inline constexpr Capability has_global_variables =
-    has_since_2<std::size_t, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE>;
+inline constexpr Capability has_pipes = has_since_2<CL_DEVICE_PIPE_SUPPORT>;
+inline constexpr Capability has_svm = has_since_2<CL_DEVICE_SVM_CAPABILITIES>;
+inline constexpr Capability has_device_queues = has_since_2<CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES>;
+inline constexpr Capability has_global_variables = has_since_2<CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE>;
 
 inline bool has_read_write_images(const Device& device) {
-  return has_images(device) && has_since_2<cl_uint, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS>(device);
+  return has_images(device) && has_since_2<CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS>(device);
 }
 
 inline bool has_images_from_buffers(const Device& device) {

@@ -283,7 +283,7 @@ constexpr auto features = std::to_array<Feature>({
     {"atomic_scope_all_devices", has_atomic<CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES>},
     {"device_enqueue", has_device_queues, "generic_address_space program_scope_global_variables"},
     {"fp64", has_doubles},
-    {"generic_address_space", has_since_2<cl_bool, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT>},
+    {"generic_address_space", has_since_2<CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT>},
     {"images", has_images},
     {"int64", has_longs},
     {"pipes", has_pipes, "generic_address_space"},
@@ -291,7 +291,7 @@ constexpr auto features = std::to_array<Feature>({
     {"read_write_images", has_read_write_images, "images"},
     {"subgroups", has_sub_groups},
     {"work_group_collective_functions",
-     has_since_2<cl_bool, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT>},
+     has_since_2<CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT>},
 });
 
 void expect_agree(bool offered, std::string_view what, bool listed) {

@@ -16,10 +16,10 @@ constexpr std::uint8_t other_poison = 0x5a;
 constexpr size_t band = 4096;
 constexpr size_t unset = ~size_t{0};
 
-size_t size_of(const Ask& ask, const Query& query, size_t room = 0) {
+size_t size_of(const Ask& ask, const Query& query) {
   size_t size = unset;
   expect_returned(fmt::format("asking for the size of {}", query.name),
-                  ask(query.id, room, nullptr, out(size)), CL_SUCCESS);
+                  ask(query.id, 0, nullptr, out(size)), CL_SUCCESS);
   expect(size != unset, "asking for the size of {} left it unset", query.name);
   expect(size <= largest_answer, "{} has an impossible {} bytes", query.name, size);
   if (query.shape.form == Shape::scalar || query.shape.form == Shape::boolean) {
@@ -53,10 +53,6 @@ void expect_well_formed(const Query& query, const Bytes& answer) {
 /// The size, the value in just that room and the value in more room all agree.
 void answers(const Ask& ask, const Query& query) {
   const size_t size = size_of(ask, query);
-  // Without a place for the value, the room is ignored.
-  expect_equal("the size, asked with no place for the value and a room of 1",
-               size_of(ask, query, 1), size);
-
   Bytes exact(size + band, poison);
   expect_returned(fmt::format("asking for {}", query.name),
                   ask(query.id, size, out(exact), nullptr), CL_SUCCESS);
@@ -78,11 +74,25 @@ void answers(const Ask& ask, const Query& query) {
   }
 }
 
-void refuses_too_little_room(const Ask& ask, const Query& query) {
+/// A driver that cannot answer at all fails the query's `answer` case, and no other.
+size_t size_of_some_answer(const Ask& ask, const Query& query) {
   size_t size = 0;
-  // A driver that cannot answer at all fails the other case.
   require(ask(query.id, 0, nullptr, out(size)) == CL_SUCCESS && size != 0 && size <= largest_answer,
           "an answer that is not empty");
+  return size;
+}
+
+void ignores_room_without_place(const Ask& ask, const Query& query) {
+  const size_t size = size_of_some_answer(ask, query);
+  const std::string what =
+      fmt::format("asking for the size of {} with a NULL value and room for 1 byte", query.name);
+  size_t told = unset;
+  expect_returned(what, ask(query.id, 1, nullptr, out(told)), CL_SUCCESS);
+  expect_equal("the size after " + what, told, size);
+}
+
+void refuses_too_little_room(const Ask& ask, const Query& query) {
+  const size_t size = size_of_some_answer(ask, query);
   Bytes memory(size + band, poison);
   expect_returned(
       fmt::format("asking for the {} bytes of {} with room for one less", size, query.name),
@@ -109,6 +119,7 @@ void add_queries(Registry& registry, const Subject& subject) {
   for (const Query& query : subject.queries) {
     add(query, "answer", answers);
     add(query, "too-little-room", refuses_too_little_room);
+    add(query, "room-without-place", ignores_room_without_place);
   }
   cases.push_back({{fmt::format("api/query/{}/unknown-name", subject.name), subject.spec},
                    [bind = subject.bind](Stage& stage) {

@@ -68,7 +68,7 @@ struct Subject {
   std::span<const Query> queries;
 };
 
-/// Adds QUERY/answer and QUERY/too-little-room for each query, and `unknown-name`.
+/// Adds QUERY/{answer,too-little-room,room-without-place} for each query, and `unknown-name`.
 void add_queries(Registry& registry, const Subject& subject);
 
 }  // namespace clvet::opencl::host_api

@@ -106,8 +106,9 @@ void unmap(const Call& call, Operands& with) {
 }
 
 void migrate(const Call& call, Operands& with) {
-  call.api.clEnqueueMigrateMemObjects(call.queue, 1, in(with.source.get()), 0, call.count,
-                                      call.list, call.event);
+  with.migrated = with.source;
+  call.api.clEnqueueMigrateMemObjects(call.queue, 1, in(with.migrated), 0, call.count, call.list,
+                                      call.event);
 }
 
 void kernel(const Call& call, Operands& with) {

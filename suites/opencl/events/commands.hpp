@@ -21,6 +21,8 @@ struct Operands {
   Bytes received;
   std::span<std::uint8_t> mapped;
   Kernel kernel;
+  /// A migration's list. The spec does not say that it may be reused once the call returns.
+  cl_mem migrated = nullptr;
 };
 
 /// The arguments that all clEnqueue… calls share.
