@@ -33,8 +33,7 @@ std::string save_picture(const Report& report, const std::string& path) {
 }
 
 void measure_devices(Invocation& invocation, const CaseSelection& selection) {
-  // One job: a second probe would take a share of what is being measured.
-  check_devices(invocation, selection, 1);
+  check_devices(invocation, selection);
   if (invocation.options.picture.empty()) return;
   const std::string failure = save_picture(invocation.report, invocation.options.picture);
   if (failure.empty()) return;

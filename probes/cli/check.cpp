@@ -43,8 +43,7 @@ ExitCode resume(const Options& given) {
       return;
     }
     invocation.earlier = &journal;
-    check_devices(invocation, selection_in(options), jobs_for(options),
-                  expectations_in(journal, options));
+    check_devices(invocation, selection_in(options), expectations_in(journal, options));
   });
 }
 
@@ -55,7 +54,7 @@ ExitCode check_command(const Options& options) {
   if (options.list_cases) return list_cases(options, selection_in(options));
   const Expectations expectations = read_expectations(options.expect);
   return run_and_report(options, [&](Invocation& invocation) {
-    check_devices(invocation, selection_in(options), jobs_for(options), expectations);
+    check_devices(invocation, selection_in(options), expectations);
   });
 }
 

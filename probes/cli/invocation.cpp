@@ -13,6 +13,7 @@
 #include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/report/formats.hpp"
+#include "probes/runner/resources.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
@@ -192,10 +193,11 @@ Setup examine_machine(Invocation& invocation) {
 void examine_what_programs_get(Invocation& invocation) {
   const Setup setup = examine_machine(invocation);
   std::erase_if(invocation.report.icds, [&setup](const Icd& icd) { return !setup.in_use(icd); });
+  setup.remove_repeats(invocation.report.icds);
 }
 
 void find_registered_devices(Invocation& invocation) {
-  find_devices(invocation, Reach::registered);
+  find_devices(invocation, Reach::registered).remove_repeats(invocation.report.icds);
 }
 
 void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
@@ -208,7 +210,7 @@ void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
   }
 }
 
-void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
+void check_devices(Invocation& invocation, const CaseSelection& selection,
                    const Expectations& expectations, const Step& find) {
   const Options& options = invocation.options;
   Report& report = invocation.report;
@@ -226,6 +228,11 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
 
   std::optional<Journal> journal;
   open_journal(journal, invocation, expectations);
+  // A second probe would take a share of what a benchmark measures.
+  const std::size_t jobs = selection.benchmarks
+                               ? 1
+                               : options.jobs.value_or(suitable_jobs(
+                                     report.icds, usable_processors(), physical_memory()));
   run_cases(invocation.supervisor, batches,
             {.limit = case_limit(options),
              .jobs = jobs,
@@ -234,7 +241,8 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
              .expectations = expectations,
              .retry_failures = !selection.benchmarks,
              .earlier = invocation.earlier,
-             .catalogue = &catalogue},
+             .catalogue = &catalogue,
+             .variables = selection.benchmarks ? huge_page_variables() : EnvironmentChanges()},
             report);
   if (!journal) return;
   journal->close(!invocation.supervisor.interrupted());
@@ -246,12 +254,6 @@ void check_devices(Invocation& invocation, const CaseSelection& selection, std::
 Seconds case_limit(const Options& options) {
   const double usual = options.level == Level::full ? 600 : 60;
   return Seconds(options.timeout.value_or(usual * emulation_slowdown()));
-}
-
-std::size_t jobs_for(const Options& options) {
-  // Each probe holds a compiler and a context, and they share one device.
-  constexpr std::size_t most_useful = 8;
-  return options.jobs.value_or(std::min(usable_processors(), most_useful));
 }
 
 ExitCode list_cases(const Options& options, const CaseSelection& selection) {

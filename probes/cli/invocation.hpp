@@ -54,15 +54,12 @@ void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
                  const std::vector<CaseBatch>& batches);
 
 /// Finds the devices and runs the selected cases on them.
-void check_devices(Invocation& invocation, const CaseSelection& selection, std::size_t jobs,
+void check_devices(Invocation& invocation, const CaseSelection& selection,
                    const Expectations& expectations = {},
                    const Step& find = find_registered_devices);
 
 /// What `--timeout` says, or what suits the level.
 Seconds case_limit(const Options& options);
-
-/// As many jobs as `--jobs` says, or as suit the machine.
-std::size_t jobs_for(const Options& options);
 
 /// `--list`: prints the selected cases' names.
 ExitCode list_cases(const Options& options, const CaseSelection& selection);

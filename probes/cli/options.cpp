@@ -103,7 +103,7 @@ void add_level_option(CLI::App& app, Options& options, const std::string& descri
 
 void add_jobs_option(CLI::App& app, Options& options) {
   add_number(app, "--jobs", "N", options.jobs, std::size_t{1}, std::size_t{128},
-             "Probes to run side by side (one a processor, at most 8)");
+             "Probes to run side by side (one a processor, at most 8 to 12 by memory)");
 }
 
 void add_data_options(CLI::App& app, Options& options) {

@@ -6,9 +6,9 @@
 namespace clvet {
 
 ExitCode overview_command(const Options& options) {
-  return with_probes(options, [&options](Invocation& invocation) {
-    check_devices(invocation, {.level = Level::smoke}, jobs_for(options),
-                  read_expectations({known_defects}), examine_what_programs_get);
+  return with_probes(options, [](Invocation& invocation) {
+    check_devices(invocation, {.level = Level::smoke}, read_expectations({known_defects}),
+                  examine_what_programs_get);
   });
 }
 

@@ -19,9 +19,23 @@ namespace {
 
 /// What fits in a minute beside the smoke level. It is the same on every machine, so that the
 /// reports of many can be compared.
-constexpr std::array sampled_cases{
-    "buffers",       "events",       "images/*/2d",   "kernels/barrier",
-    "kernels/local", "math/*/float", "integer/*/int", "conversions/*/float"};
+constexpr std::array sampled_cases{"buffers",
+                                   "events",
+                                   "images/*/2d",
+                                   "kernels/barrier",
+                                   "kernels/local",
+                                   "math/*/float",
+                                   "integer/*/int",
+                                   "conversions/*/float",
+                                   "api/limit",
+                                   "api/query/device",
+                                   "compiler/macro",
+                                   "atomics/atomic_add",
+                                   "svm",
+                                   "subgroups/query",
+                                   "cuda",
+                                   "cublas/gemm",
+                                   "cudnn/convolution/forward/any"};
 constexpr std::array sampled_benchmarks{"compute/fp32",
                                         "compute/fp64",
                                         "memory/global/read",
@@ -34,6 +48,7 @@ CaseSelection cases_for(const Options& options) {
   CaseSelection selection{.level = options.level, .patterns = options.patterns, .with_smoke = true};
   if (options.patterns.empty() && !options.level_given) {
     selection.patterns = {sampled_cases.begin(), sampled_cases.end()};
+    selection.is_sample = true;
   }
   return selection;
 }
@@ -43,8 +58,7 @@ void gather(Invocation& invocation) {
   Report& report = invocation.report;
   report.host.packages = compute_packages(report.host.architecture);
   const Expectations known = read_expectations({known_defects});
-  check_devices(invocation, cases_for(options), jobs_for(options), known,
-                examine_what_programs_get);
+  check_devices(invocation, cases_for(options), known, examine_what_programs_get);
   if (invocation.supervisor.interrupted() || !options.bench) return;
   // The devices are found already, and the report goes on describing the check.
   const auto keep_tool = [tool = report.tool](Invocation& it) { it.report.tool = tool; };
@@ -52,7 +66,7 @@ void gather(Invocation& invocation) {
                 {.benchmarks = true,
                  .level = options.level,
                  .patterns = {sampled_benchmarks.begin(), sampled_benchmarks.end()}},
-                1, known, keep_tool);
+                known, keep_tool);
 }
 
 /// A name that no earlier report in the folder has.

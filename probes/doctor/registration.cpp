@@ -24,11 +24,6 @@ bool offers_the_same(const Icd& left, const Icd& right) {
   return !devices_of(left).empty() && std::ranges::equal(devices_of(left), devices_of(right), same);
 }
 
-/// As a package's file is, which makes it the one to keep: an upgrade would bring it back.
-bool is_named_after_library(const Icd& icd) {
-  return lower_case(base_name(icd.library_path)).find(lower_case(icd.id)) != std::string::npos;
-}
-
 /// The variable may register other drivers too, which must stay.
 std::string dropping_from_filenames(const Setup& setup, const std::string& library) {
   std::vector<std::string> rest = setup.environment.entries("OCL_ICD_FILENAMES");

@@ -33,11 +33,16 @@ struct Setup {
 
   /// Whether programs load it, or the user asked for it.
   bool in_use(const Icd& icd) const { return !whole || icd.status != IcdStatus::unregistered; }
+  /// Removes those that only name another's library again, where this loader lists it once.
+  void remove_repeats(std::vector<Icd>& from) const;
   /// The devices of the ICDs that are in use.
   std::vector<DeviceOfIcd> devices() const;
   /// The unregistered ICDs whose library has this one's name, whatever the version.
   std::vector<std::string> unregistered_ids(const std::string& library) const;
 };
+
+/// As a package's file is, which makes it the one to keep: an upgrade would bring it back.
+bool is_named_after_library(const Icd& icd);
 
 /// A set-up to try in a probe.
 struct Experiment {

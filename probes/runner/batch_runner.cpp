@@ -65,7 +65,7 @@ std::optional<Result> BatchRunner::open_probe() {
   }
   Result failure{.outcome = Outcome::fail};
   try {
-    probe_.emplace(supervisor_, *target_.icd);
+    probe_.emplace(supervisor_, *target_.icd, target_.variables);
     failure.message = probe_->ask<Readiness>(target_.open, {limit_}).failure;
     // What a driver prints as it loads belongs to the listing, not to the first case.
     failure.output = probe_->take_output();

@@ -15,6 +15,7 @@ struct Target {
   std::string device;
   const Icd* icd = nullptr;
   OpenDevice open;
+  EnvironmentChanges variables;
   HangHistory hangs;
   /// Probes in a row that could not open the device.
   std::atomic<int> failed_opens = 0;

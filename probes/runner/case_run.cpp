@@ -51,6 +51,7 @@ class CaseRun {
       target.device = device->id;
       target.icd = icd;
       target.open = {index, report.tool.seed, report.tool.level, options.record_calls, icd->lost};
+      target.variables = options.variables;
       target.open.trace = options.trace;
       expectations_.push_back(expectations_for({icd, platform, device}, options.expectations));
     }

@@ -25,6 +25,8 @@ struct RunOptions {
   const SavedJournal* earlier = nullptr;
   /// If given, a device runs only the cases that its API has here.
   const Catalogue* catalogue = nullptr;
+  /// For each probe.
+  EnvironmentChanges variables;
 };
 
 /// Runs the batches on each of the report's devices, with its seed and level, and adds what came

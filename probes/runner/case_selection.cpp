@@ -98,7 +98,7 @@ std::vector<CaseBatch> select_cases(const Catalogue& catalogue, const CaseSelect
     }
     if (!batch.empty()) batches.push_back(std::move(batch));
   }
-  if (!unused.empty()) refuse(*unused.begin(), catalogue, selection);
+  if (!unused.empty() && !selection.is_sample) refuse(*unused.begin(), catalogue, selection);
   if (batches.empty()) refuse("*", catalogue, selection);
   return batches;
 }

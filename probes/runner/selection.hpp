@@ -50,6 +50,8 @@ struct CaseSelection {
   std::vector<std::string> patterns;
   /// The smoke level too, whatever the patterns say.
   bool with_smoke = false;
+  /// The patterns are not the user's, and some may be of a probe that is not installed.
+  bool is_sample = false;
 };
 
 /// In the catalogue's order. Throws UsageError for a pattern that selects nothing.

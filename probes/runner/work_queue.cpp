@@ -1,6 +1,7 @@
 #include "probes/runner/work_queue.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace clvet {
@@ -12,8 +13,9 @@ std::optional<std::size_t> WorkQueue::next(std::size_t worker) {
   const std::lock_guard lock(mutex_);
   Run& own = held_.at(worker);
   if (own.begin == own.end && !waiting_.empty()) {
-    own = waiting_.front();
-    waiting_.pop_front();
+    const auto taken = worker % 2 == 0 ? waiting_.begin() : std::prev(waiting_.end());
+    own = *taken;
+    waiting_.erase(taken);
   } else if (own.begin == own.end) {
     Run& longest = *std::max_element(held_.begin(), held_.end(), [](Run left, Run right) {
       return left.end - left.begin < right.end - right.begin;

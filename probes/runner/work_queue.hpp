@@ -1,5 +1,7 @@
 // Deals batches to workers. Neighbouring cases share compiled programs, so a worker keeps to one
-// run of them; when no run is left, it takes half of what another worker still has.
+// run of them; when no run is left, it takes half of what another worker still has. Every other
+// worker starts from the far end, so that suites that wait for the device overlap those that
+// compile.
 #pragma once
 
 #include <cstddef>

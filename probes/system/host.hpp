@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -20,5 +21,8 @@ std::string installed_path(const std::string& relative);
 
 /// The processors that this process may run on.
 std::size_t usable_processors();
+
+/// In bytes; 0 if it is not known.
+std::uint64_t physical_memory();
 
 }  // namespace clvet

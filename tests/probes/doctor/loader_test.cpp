@@ -44,6 +44,23 @@ BOOST_AUTO_TEST_CASE(a_loader_that_finds_the_same_is_only_a_note) {
   examination.expect_healthy();
 }
 
+BOOST_AUTO_TEST_CASE(a_library_that_the_loader_lists_once_is_run_once) {
+  Setup setup = with_toolkit_loader({});
+  const ListedDevice twin{.id = "cuda:0", .same_hardware = {"a-copy:0", "pocl:0"}};
+  const std::vector<Icd> all{{.id = "a-copy", .library_path = "/lib/libpocl.so"},
+                             {.id = "pocl", .library_path = "/lib/libpocl.so"},
+                             {.id = "cuda", .platforms = {{.devices = {twin}}}}};
+  std::vector<Icd> icds = all;
+  setup.remove_repeats(icds);
+  BOOST_TEST_REQUIRE(icds.size() == 2U);
+  BOOST_TEST(icds[0].id == "pocl");
+  BOOST_TEST(icds[1].platforms[0].devices[0].same_hardware == std::vector<std::string>{"pocl:0"});
+  setup.loader.rules.is_ocl_icd = true;
+  icds = all;
+  setup.remove_repeats(icds);
+  BOOST_TEST(icds.size() == 3U);
+}
+
 BOOST_AUTO_TEST_CASE(a_damaged_loader_is_the_only_finding) {
   add_stand_in("plain");
   const std::string copy = shadow_loader({});

@@ -16,4 +16,11 @@ BOOST_AUTO_TEST_CASE(workers_keep_to_their_runs_and_then_share_what_is_left) {
   BOOST_TEST(!queue.next(1));
 }
 
+BOOST_AUTO_TEST_CASE(every_other_worker_starts_from_the_far_end) {
+  WorkQueue queue({{0, 1}, {1, 2}, {2, 3}, {3, 4}}, 3);
+  std::vector<std::size_t> dealt;
+  for (const std::size_t worker : {0, 1, 2, 1}) dealt.push_back(queue.next(worker).value());
+  BOOST_TEST(dealt == std::vector<std::size_t>({0, 3, 1, 2}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
