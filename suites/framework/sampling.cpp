@@ -48,7 +48,7 @@ std::string fault_of(const std::vector<double>& device, const std::vector<double
 }  // namespace
 
 Effort figure_effort(Level level) {
-  return level == Level::full ? Effort{2.0, 25, 0.002} : Effort{0.25, 7, 0.005};
+  return level == Level::full ? Effort{2.0, 25, 0.002} : Effort{0.08, 7, 0.005};
 }
 
 Effort point_effort(Level level) {

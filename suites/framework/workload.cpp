@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace clvet {
@@ -28,35 +29,109 @@ double settled_seconds(const Workload& workload, std::uint64_t size, double doub
   return seconds;
 }
 
+Measurement rate_at(const Workload& workload, std::uint64_t size, const Effort& effort) {
+  Measurement rate = as_rate(sample([&] { return workload.run(size); }, effort),
+                             workload.amount * static_cast<double>(size), workload.unit);
+  rate.settings = workload.settings;
+  if (workload.footprint != 0) {
+    note_footprint(rate, size * workload.footprint, workload.most * workload.footprint);
+  }
+  return rate;
+}
+
+/// One choice in a search. Other work on the machine only ever slows a run, so the fastest counts.
+class Candidate {
+ public:
+  Candidate(Workload workload, const Effort& effort) : workload_(std::move(workload)) {
+    size_ = fitting_size(watched());
+    run_for(effort);
+  }
+
+  void run_for(const Effort& effort) {
+    const HostTimer timer;
+    std::size_t runs = 0;
+    do {
+      run(size_);
+    } while (++runs < effort.least_samples && timer.seconds() < effort.budget_seconds);
+  }
+
+  double rate() const { return rate_; }
+
+  /// A median far below the fastest run met a busy moment, and is taken again.
+  Measurement measure(const Effort& effort) {
+    constexpr int most_attempts = 4;
+    constexpr double least_share = 0.85;
+    // A stall in the search may have left it at a size that a cache holds.
+    if (workload_.footprint != 0 && size_ < workload_.most) size_ = fitting_size(watched());
+    Measurement best;
+    for (int i = 0; i < most_attempts && (i == 0 || best.value < least_share * rate_); ++i) {
+      Measurement next = rate_at(watched(), size_, effort);
+      if (next.value > best.value) best = std::move(next);
+    }
+    return best;
+  }
+
+ private:
+  Workload watched() {
+    Workload copy = workload_;
+    copy.run = [this](std::uint64_t size) { return run(size); };
+    return copy;
+  }
+
+  Timing run(std::uint64_t size) {
+    const Timing timing = workload_.run(size);
+    // What fits a cache is faster, so only runs of one size compare.
+    if (std::exchange(size_, size) != size) rate_ = 0;
+    rate_ = std::max(rate_,
+                     workload_.amount * static_cast<double>(size) / summarize({&timing, 1}).value);
+    return timing;
+  }
+
+  Workload workload_;
+  std::uint64_t size_ = 0;
+  double rate_ = 0;
+};
+
 class Search {
  public:
-  Search(const std::function<Workload(const Choice&)>& workload_for, Level level)
-      : workload_for_(workload_for), level_(level) {}
+  Search(const std::function<Workload(const Choice&)>& workload_for, Level level,
+         const std::optional<Ceiling>& ceiling)
+      : workload_for_(workload_for), level_(level), ceiling_(ceiling) {}
 
   /// Moves `best` to the knob's fastest value.
   void turn(const Knob& knob, Choice& best) {
     for (const std::uint32_t value : knob.values) {
-      if (out_of_time()) return;
-      Choice candidate = best;
-      candidate[knob.name] = value;
-      const double to_beat = rate_of(best);
-      if (rate_of(candidate) > to_beat) best = std::move(candidate);
+      Candidate& holder = candidate(best);
+      if (is_over(holder.rate())) return;
+      Choice other = best;
+      other[knob.name] = value;
+      const double rate = candidate(other).rate();
+      // The holder may have met a busy moment.
+      if (rate > holder.rate()) holder.run_for(point_effort(level_));
+      if (rate > holder.rate()) best = std::move(other);
     }
   }
 
- private:
-  bool out_of_time() const { return timer_.seconds() > (level_ == Level::full ? 20 : 4); }
+  Candidate& candidate(const Choice& choice) {
+    const auto found = candidates_.find(choice);
+    if (found != candidates_.end()) return found->second;
+    return candidates_.try_emplace(choice, workload_for_(choice), point_effort(level_))
+        .first->second;
+  }
 
-  double rate_of(const Choice& choice) {
-    const auto [entry, is_new] = rates_.try_emplace(choice);
-    if (is_new) entry->second = measure_rate(workload_for_(choice), point_effort(level_)).value;
-    return entry->second;
+ private:
+  bool is_over(double rate) const {
+    constexpr double near_enough = 0.013;
+    if (level_ == Level::full) return timer_.seconds() > 20;
+    // Far above its ceiling, a device shows that the ceiling is wrong.
+    return timer_.seconds() > 4 || (ceiling_ && std::abs(rate / ceiling_->value - 1) < near_enough);
   }
 
   const std::function<Workload(const Choice&)>& workload_for_;
   Level level_;
+  const std::optional<Ceiling>& ceiling_;
   HostTimer timer_;
-  std::map<Choice, double> rates_;
+  std::map<Choice, Candidate> candidates_;
 };
 
 }  // namespace
@@ -69,25 +144,23 @@ std::uint64_t fitting_size(const Workload& workload) {
   double taken = settled_seconds(workload, size, workload.seconds / times_the_least);
   const double allowed =
       std::max(workload.seconds, std::min(times_the_least * taken, longest_run_seconds));
+  const bool is_brief = workload.seconds < longest_run_seconds / 2;
   while (size < workload.most) {
     const double room = std::min(allowed / taken, largest_step);
     if (room < 2) break;
-    size = std::min(workload.most, size * std::bit_floor(static_cast<std::uint64_t>(room)));
-    taken = size < workload.most ? settled_seconds(workload, size, allowed / 2)
-                                 : workload.run(size).host;
+    const std::uint64_t step = std::bit_floor(static_cast<std::uint64_t>(room));
+    // Brief work loses little by stopping early, so only a surprise is doubted there.
+    const double foreseen = is_brief ? 1.25 * taken * static_cast<double>(step) : 0;
+    const double doubted = std::max(allowed / 2, foreseen);
+    size = std::min(workload.most, size * step);
+    taken =
+        size < workload.most ? settled_seconds(workload, size, doubted) : workload.run(size).host;
   }
   return size;
 }
 
 Measurement measure_rate(const Workload& workload, const Effort& effort) {
-  const std::uint64_t size = fitting_size(workload);
-  Measurement rate = as_rate(sample([&] { return workload.run(size); }, effort),
-                             workload.amount * static_cast<double>(size), workload.unit);
-  rate.settings = workload.settings;
-  if (workload.footprint != 0) {
-    note_footprint(rate, size * workload.footprint, workload.most * workload.footprint);
-  }
-  return rate;
+  return rate_at(workload, fitting_size(workload), effort);
 }
 
 void note_footprint(Measurement& measurement, std::uint64_t bytes, std::uint64_t wanted) {
@@ -98,14 +171,17 @@ void note_footprint(Measurement& measurement, std::uint64_t bytes, std::uint64_t
 }
 
 Measurement measure_peak(const std::vector<Knob>& knobs,
-                         const std::function<Workload(const Choice&)>& workload_for, Level level) {
+                         const std::function<Workload(const Choice&)>& workload_for, Level level,
+                         const std::optional<Ceiling>& ceiling) {
   Choice best;
   for (const Knob& knob : knobs) best[knob.name] = knob.values.front();
-  Search search(workload_for, level);
+  Search search(workload_for, level, ceiling);
   for (int pass = 0; pass < (level == Level::full ? 2 : 1); ++pass) {
     for (const Knob& knob : knobs) search.turn(knob, best);
   }
-  return measure_rate(workload_for(best), figure_effort(level));
+  Measurement peak = search.candidate(best).measure(figure_effort(level));
+  peak.ceiling = ceiling;
+  return peak;
 }
 
 std::vector<std::uint64_t> sweep_sizes(std::uint64_t least, std::uint64_t most, Level level) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,9 +50,11 @@ struct Knob {
 using Choice = std::map<std::string, std::uint32_t>;
 
 /// Turns each knob in turn to where the rate is highest, and then measures that choice afresh, so
-/// that a lucky sample in the search is not what gets reported.
+/// that a lucky sample in the search is not what gets reported. Below the full level, the search
+/// ends once it is at the ceiling.
 Measurement measure_peak(const std::vector<Knob>& knobs,
-                         const std::function<Workload(const Choice&)>& workload_for, Level level);
+                         const std::function<Workload(const Choice&)>& workload_for, Level level,
+                         const std::optional<Ceiling>& ceiling = {});
 
 /// The sizes of a sweep, from `least` and ending in `most`: closer together at the full level.
 std::vector<std::uint64_t> sweep_sizes(std::uint64_t least, std::uint64_t most, Level level);

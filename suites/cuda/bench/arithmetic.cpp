@@ -102,12 +102,10 @@ Measurement measure_arithmetic(Device& device, const NumberType& type) {
   constexpr int first_with_halves = 53;
   if (type.scalar.empty()) device.require_capability(first_with_halves);
   MultiplyAdds chains(device, type);
-  Measurement peak = measure_peak(
+  return measure_peak(
       {{"chains", {8, 4}}, {"group-size", {256, 128, 512}}},
       [&](const Choice& it) { return chains.workload(it.at("chains"), it.at("group-size")); },
-      device.level());
-  peak.ceiling = arithmetic_ceiling(gpu_of(device), type.arithmetic);
-  return peak;
+      device.level(), arithmetic_ceiling(gpu_of(device), type.arithmetic));
 }
 
 void declare(Registry& registry) {

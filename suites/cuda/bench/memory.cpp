@@ -1,126 +1,118 @@
-// memory/… and latency/…: what kernels get from memory, and what the smallest one costs.
-#include <algorithm>
+// memory/…: what kernels and copies get from the GPU's memories.
 #include <numeric>
 
 #include "suites/cuda/bench/gpu.hpp"
-#include "suites/cuda/bench/peak_memory.cu.hpp"
+#include "suites/cuda/bench/sweeps.hpp"
+#include "suites/methods/working_set.hpp"
 
 namespace clvet::cuda::bench {
 namespace {
 
-using Words = std::vector<std::uint32_t>;
-constexpr std::uint64_t wanted_bytes = 4096 * mebibyte;
-constexpr std::uint64_t vector_bytes = 16;
-constexpr std::uint32_t most_blocks_a_unit = 32;
-constexpr std::uint32_t largest_block = 512;
+using methods::Words;
 
-CUfunction kernel_of(Device& device, const std::string& name) {
-  return device.build(embedded::peak_memory_cu).kernel(name);
+Measurement measure_kernel(Device& device, const Sweeps& sweeps, double passes,
+                           const std::function<Timing(std::uint64_t bytes, Walk)>& pass) {
+  const auto workload_for = [&](const Choice& choice) {
+    const Walk walk{choice.at("group-size"), choice.at("bytes-a-group")};
+    Workload workload =
+        sweeps.workload(passes, [&pass, walk](std::uint64_t bytes) { return pass(bytes, walk); });
+    workload.settings = {{"group-size", walk.block}, {"bytes-a-group", walk.stretch_bytes}};
+    return workload;
+  };
+  return measure_peak({{"bytes-a-group", {64 * kibibyte, 16 * kibibyte, 8 * kibibyte}},
+                       {"group-size", {256, 128, 512}}},
+                      workload_for, device.level(), memory_ceiling(device));
 }
 
-std::uint32_t sum_of(const Words& words) { return std::accumulate(words.begin(), words.end(), 0U); }
-
-Ceiling memory_ceiling(const Device& device) {
-  const double megahertz = device.attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000.0;
-  const int bits = device.attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
-  return {2e6 * megahertz * bits / 8, fmt::format("{} bits x 2 x {:.0f} MHz", bits, megahertz)};
+Measurement measure_read(Device& device) {
+  Sweeps sweeps(device);
+  return measure_kernel(device, sweeps, 1, [&](std::uint64_t bytes, Walk walk) {
+    sweeps.write(bytes);
+    return sweeps.read(bytes, bytes, walk);
+  });
 }
 
-/// Memory that holds words in an arithmetic progression, which is new for each write.
-class Sweeps {
- public:
-  explicit Sweeps(Device& device)
-      : device_(device),
-        stream_(device.stream()),
-        stopwatch_(device),
-        units_(gpu_of(device).units),
-        most_(affordable_bytes(device, wanted_bytes)),
-        source_(device.allocate(most_)),
-        sums_(
-            device.allocate(sizeof(std::uint32_t) * units_ * most_blocks_a_unit * largest_block)) {}
-
-  using Pass = Timing (Sweeps::*)(std::uint32_t count, const Launch& shape);
-
-  Measurement measure(Pass pass, double directions) {
-    const auto workload_for = [&](const Choice& choice) {
-      const Launch shape{{units_ * choice.at("groups-a-unit")}, {choice.at("group-size")}};
-      const auto run = [this, pass, shape](std::uint64_t bytes) {
-        return (this->*pass)(static_cast<std::uint32_t>(bytes / vector_bytes), shape);
-      };
-      return Workload{.run = run,
-                      .least = mebibyte,
-                      .most = most_,
-                      .seconds = longest_run_seconds,
-                      .amount = directions,
-                      .unit = "B/s",
-                      .settings = {{"group-size", shape.block.x}, {"groups", shape.grid.x}},
-                      .footprint = 1};
-    };
-    Measurement peak = measure_peak(
-        {{"groups-a-unit", {16, most_blocks_a_unit, 4}}, {"group-size", {256, largest_block}}},
-        workload_for, device_.level());
-    peak.ceiling = memory_ceiling(device_);
-    return peak;
-  }
-
-  Timing write(std::uint32_t count, const Launch& shape) {
-    const Timing timing = fill(count, shape);
-    verify(source_, count, shape);
+Measurement measure_write(Device& device) {
+  Sweeps sweeps(device);
+  return measure_kernel(device, sweeps, 1, [&](std::uint64_t bytes, Walk walk) {
+    const Timing timing = sweeps.write(bytes, walk);
+    sweeps.read(bytes, bytes);
     return timing;
-  }
+  });
+}
 
-  Timing read(std::uint32_t count, const Launch& shape) {
-    fill(count, shape);
-    return verify(source_, count, shape);
-  }
+Measurement measure_copy(Device& device) {
+  Sweeps sweeps(device);
+  CUfunction kernel = memory_kernel(device, "copy_words");
+  return measure_kernel(device, sweeps, 2, [&](std::uint64_t bytes, Walk walk) {
+    return sweeps.copy(bytes, [&](CUdeviceptr to, CUdeviceptr from) {
+      device.stream().launch(kernel, Sweeps::shape_for(bytes, walk), to, from,
+                             Sweeps::steps_of(walk));
+    });
+  });
+}
 
-  Timing copy(std::uint32_t count, const Launch& shape) {
-    if (target_.get() == 0) target_ = device_.allocate(most_);
-    fill(count, shape);
-    CUfunction kernel = kernel_of(device_, "copy_words");
-    const Timing timing =
-        stopwatch_.time([&] { stream_.launch(kernel, shape, target_, source_, count); });
-    verify(target_, count, shape);
-    return timing;
-  }
+using Copy = void (*)(const Stream&, CUdeviceptr to, CUdeviceptr from, std::size_t bytes);
 
- private:
-  Timing fill(std::uint32_t count, const Launch& shape) {
-    first_ = static_cast<std::uint32_t>(device_.random().next());
-    step_ = static_cast<std::uint32_t>(device_.random().next()) | 1U;
-    CUfunction kernel = kernel_of(device_, "write_words");
-    return stopwatch_.time([&] { stream_.launch(kernel, shape, source_, count, first_, step_); });
-  }
+void copy_whole(const Stream& stream, CUdeviceptr to, CUdeviceptr from, std::size_t bytes) {
+  stream.api().cuMemcpyDtoDAsync(to, from, bytes, stream);
+}
 
-  /// Each thread's sum has a closed form, so every word is checked without crossing the bus.
-  Timing verify(const DeviceMemory& memory, std::uint32_t count, const Launch& shape) {
-    CUfunction kernel = kernel_of(device_, "read_words");
-    const Timing timing =
-        stopwatch_.time([&] { stream_.launch(kernel, shape, memory, count, sums_); });
-    const std::uint64_t threads = shape.grid.count() * shape.block.count();
-    Words wanted(threads);
-    for (std::uint64_t thread = 0; thread < std::min<std::uint64_t>(threads, count); ++thread) {
-      const std::uint64_t turns = (count - thread + threads - 1) / threads;
-      const std::uint64_t indices = turns * thread + threads * (turns * (turns - 1) / 2);
-      wanted[thread] =
-          static_cast<std::uint32_t>(4 * turns * first_ + (16 * indices + 6 * turns) * step_);
-    }
-    expect_same_values("the sums of what the threads read",
-                       stream_.read<std::uint32_t>(sums_, threads), wanted);
-    return timing;
+/// The left half of every row and then the right half, so that neither is one run of bytes.
+void copy_halves(const Stream& stream, CUdeviceptr to, CUdeviceptr from, std::size_t bytes) {
+  constexpr std::size_t pitch = 128 * kibibyte;
+  CUDA_MEMCPY2D copy{};
+  copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+  copy.srcDevice = from;
+  copy.dstDevice = to;
+  copy.srcPitch = copy.dstPitch = pitch;
+  copy.WidthInBytes = pitch / 2;
+  copy.Height = bytes / pitch;
+  for (const std::size_t left : {std::size_t{0}, pitch / 2}) {
+    copy.srcXInBytes = copy.dstXInBytes = left;
+    stream.api().cuMemcpy2DAsync(&copy, stream);
   }
+}
 
-  Device& device_;
-  const Stream& stream_;
-  Stopwatch stopwatch_;
-  std::uint32_t units_;
-  std::uint64_t most_;
-  DeviceMemory source_;
-  DeviceMemory target_;
-  DeviceMemory sums_;
-  std::uint32_t first_ = 0;
-  std::uint32_t step_ = 0;
-};
+Measurement measure_drivers_copy(Device& device, Copy copy) {
+  Sweeps sweeps(device);
+  const auto run = [&](std::uint64_t bytes) {
+    return sweeps.copy(
+        bytes, [&](CUdeviceptr to, CUdeviceptr from) { copy(device.stream(), to, from, bytes); });
+  };
+  Measurement rate = measure_rate(sweeps.workload(2, run), figure_effort(device.level()));
+  rate.ceiling = memory_ceiling(device);
+  return rate;
+}
+
+Measurement measure_set_bandwidth(Device& device) {
+  Sweeps sweeps(device, methods::largest_working_set);
+  return methods::measure_set_bandwidth(
+      {.most_set = sweeps.most_bytes(),
+       .longest_read = 64 * sweeps.most_bytes(),
+       .fill = [&](std::uint64_t bytes) { return sweeps.write(bytes); },
+       .read = [&](std::uint64_t bytes, std::uint64_t set) { return sweeps.read(bytes, set); }},
+      device.level());
+}
+
+Measurement measure_set_latency(Device& device) {
+  constexpr std::uint64_t most_rounds = 32768;
+  constexpr std::uint32_t block = 64;
+  const std::uint64_t most = affordable_bytes(device, methods::largest_working_set);
+  const DeviceMemory lines = device.allocate(most);
+  Ledger ledger(device, 1);
+  CUfunction linker = memory_kernel(device, "link_lines");
+  CUfunction chaser = memory_kernel(device, "chase");
+  const Stream& stream = device.stream();
+  const Stopwatch stopwatch(device);
+  const auto link = [&](std::uint32_t mask) {
+    return stopwatch.time([&] { stream.launch(linker, covering(mask + 1, block), lines, mask); });
+  };
+  const auto follow = [&](std::uint32_t line, std::uint32_t rounds) {
+    return stopwatch.time([&] { stream.launch(chaser, {}, lines, line, rounds, ledger); });
+  };
+  return methods::measure_set_latency({most, most_rounds, link, follow}, ledger, device.level());
+}
 
 Measurement measure_shared(Device& device) {
   constexpr std::uint32_t block = 256;
@@ -130,7 +122,7 @@ Measurement measure_shared(Device& device) {
   const std::size_t threads = shape.grid.count() * block;
   const DeviceMemory source = device.upload(tile);
   const DeviceMemory sums = device.upload(Words(threads));
-  CUfunction kernel = kernel_of(device, "read_shared");
+  CUfunction kernel = memory_kernel(device, "read_shared");
   const Stream& stream = device.stream();
   const Stopwatch stopwatch(device);
   const auto run = [&](std::uint64_t size) {
@@ -140,58 +132,30 @@ Measurement measure_shared(Device& device) {
         stopwatch.time([&] { stream.launch(kernel, shape, source, 33U, passes, sums); });
     expect_same_values("the sums of what the threads read",
                        stream.read<std::uint32_t>(sums, threads),
-                       Words(threads, passes * sum_of(tile)));
+                       Words(threads, passes * std::accumulate(tile.begin(), tile.end(), 0U)));
     return timing;
   };
-  Measurement figure = measure_rate({.run = run,
-                                     .most = 4096,
-                                     .amount = static_cast<double>(threads * block * vector_bytes),
-                                     .unit = "B/s"},
-                                    figure_effort(device.level()));
+  Measurement figure =
+      measure_rate({.run = run,
+                    .most = 4096,
+                    .amount = static_cast<double>(threads * tile.size() * sizeof(tile[0])),
+                    .unit = "B/s"},
+                   figure_effort(device.level()));
   figure.ceiling = local_memory_ceiling(gpu_of(device));
   return figure;
 }
 
-Measurement measure_launches(Device& device, bool one_at_a_time) {
-  const DeviceMemory ticks = device.upload(Words{0});
-  CUfunction kernel = kernel_of(device, "tick");
-  const Stream& stream = device.stream();
-  const Stopwatch stopwatch(device);
-  std::uint32_t launched = 0;
-  const auto launch = [&](std::uint64_t count) {
-    for (std::uint64_t i = 0; i < count; ++i, ++launched) stream.launch(kernel, {}, ticks);
-  };
-  const auto round_trip = [&] {
-    const HostTimer timer;
-    launch(1);
-    stream.finish();
-    return Timing{timer.seconds()};
-  };
-  const auto in_a_row = [&](std::uint64_t count) { return stopwatch.time([&] { launch(count); }); };
-  round_trip();
-  // Single launches are short, and a handful of them can agree by chance.
-  Effort effort = figure_effort(device.level());
-  if (one_at_a_time) effort.least_samples *= 100;
-  Measurement figure = one_at_a_time
-                           ? sample(round_trip, effort)
-                           : seconds_each(measure_rate({.run = in_a_row, .most = 512}, effort));
-  expect_equal("the number of launches that ran", stream.read<std::uint32_t>(ticks, 1)[0],
-               launched);
-  return figure;
-}
-
 void declare(Registry& registry) {
-  add_benchmark(registry, "memory/global/read",
-                [](Device& device) { return Sweeps(device).measure(&Sweeps::read, 1); });
-  add_benchmark(registry, "memory/global/write",
-                [](Device& device) { return Sweeps(device).measure(&Sweeps::write, 1); });
-  add_benchmark(registry, "memory/global/copy",
-                [](Device& device) { return Sweeps(device).measure(&Sweeps::copy, 2); });
+  add_benchmark(registry, "memory/copy/buffer",
+                [](Device& device) { return measure_drivers_copy(device, copy_whole); });
+  add_benchmark(registry, "memory/copy/rectangle",
+                [](Device& device) { return measure_drivers_copy(device, copy_halves); });
+  add_benchmark(registry, "memory/global/read", measure_read);
+  add_benchmark(registry, "memory/global/write", measure_write);
+  add_benchmark(registry, "memory/global/copy", measure_copy);
   add_benchmark(registry, "memory/local", measure_shared);
-  add_benchmark(registry, "latency/roundtrip",
-                [](Device& device) { return measure_launches(device, true); });
-  add_benchmark(registry, "latency/back-to-back",
-                [](Device& device) { return measure_launches(device, false); });
+  add_benchmark(registry, "memory/working-set/bandwidth", measure_set_bandwidth);
+  add_benchmark(registry, "memory/working-set/latency", measure_set_latency);
 }
 
 const Registration registration(declare);

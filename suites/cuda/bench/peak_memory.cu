@@ -1,30 +1,47 @@
-// Each kernel on global memory walks `count` vectors of 16 bytes with the whole grid.
-#define EACH_VECTOR(i)                                                       \
-  for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; \
-       i += gridDim.x * blockDim.x)
+// Each block takes one stretch of vectors of 16 bytes, with neighbouring threads on neighbouring ones.
+#define EACH_VECTOR(i)                                                                     \
+  for (unsigned left = steps, i = blockIdx.x * steps * blockDim.x + threadIdx.x; left != 0; \
+       --left, i += blockDim.x)
 
-extern "C" __global__ void write_words(uint4* to, unsigned count, unsigned first, unsigned step) {
+// The term for a tile keeps the sums of distant stretches apart.
+extern "C" __global__ void write_words(uint4* to, unsigned steps, unsigned first, unsigned step) {
   EACH_VECTOR(i) {
     const unsigned word = first + 4 * i * step;
-    to[i] = make_uint4(word, word + step, word + 2 * step, word + 3 * step);
+    to[i] = make_uint4(word + SCRAMBLE(i / TILE_VECTORS + first), word + step,
+                       word + 2 * step, word + 3 * step);
   }
 }
 
-extern "C" __global__ void read_words(const uint4* __restrict__ from, unsigned count,
-                                      unsigned* __restrict__ sums) {
+extern "C" __global__ void read_words(const uint4* __restrict__ from, unsigned steps, unsigned mask,
+                                      unsigned* __restrict__ ledger) {
   unsigned sum = 0;
 #pragma unroll 4
   EACH_VECTOR(i) {
-    const uint4 words = from[i];
+    const uint4 words = from[i & mask];
     sum += words.x + words.y + words.z + words.w;
   }
-  sums[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+  atomicAdd(ledger + blockIdx.x % LEDGER_ENTRIES, sum);
 }
 
 extern "C" __global__ void copy_words(uint4* __restrict__ to, const uint4* __restrict__ from,
-                                      unsigned count) {
+                                      unsigned steps) {
 #pragma unroll 4
   EACH_VECTOR(i) to[i] = from[i];
+}
+
+extern "C" __global__ void link_lines(unsigned* lines, unsigned mask) {
+  const unsigned line = blockIdx.x * blockDim.x + threadIdx.x;
+  lines[line * LINE_WORDS] = (NEXT_LINE(line) & mask) * LINE_WORDS;
+}
+
+extern "C" __global__ void chase(const unsigned* lines, unsigned start, unsigned rounds,
+                                 unsigned* ledger) {
+  unsigned at = start * LINE_WORDS;
+  for (unsigned left = rounds; left != 0; --left) {
+#pragma unroll
+    for (int load = 0; load < LOADS_A_ROUND; ++load) at = lines[at];
+  }
+  *ledger += at / LINE_WORDS + rounds;
 }
 
 // With an odd stride, each of 256 threads reads the whole tile in every pass.

@@ -10,42 +10,92 @@ namespace {
 constexpr std::size_t page = 4096;
 constexpr std::size_t pages_of_slack = 251;
 
-Measurement measure_transfers(Device& device, bool to_device, bool pinned) {
-  const std::size_t most = affordable_bytes(device, (pinned ? 256 : 64) * mebibyte);
-  const std::size_t room = most + page * pages_of_slack;
-  const Bytes data = device.random().bytes(room);
-  Bytes pageable = pinned ? Bytes() : data;
-  const PinnedMemory locked = pinned ? device.allocate_pinned(room) : PinnedMemory();
-  const std::span<std::uint8_t> host = pinned ? locked.first(room) : std::span(pageable);
-  std::ranges::copy(data, host.begin());
-  const DeviceMemory memory = device.upload(data);
-  const Stream& stream = device.stream();
-  const Stopwatch stopwatch(device);
+/// Random bytes on the host and on the GPU, and copies one way between them.
+class Transfers {
+ public:
+  Transfers(Device& device, const Stream& stream, bool to_device, bool pinned)
+      : stream_(stream),
+        to_device_(to_device),
+        most_(affordable_bytes(device, (pinned ? 128 : 64) * mebibyte)),
+        data_(device.random().bytes(most_ + page * pages_of_slack)),
+        pageable_(pinned ? 0 : data_.size()),
+        locked_(pinned ? device.allocate_pinned(data_.size()) : PinnedMemory()),
+        host_(pinned ? locked_.first(data_.size()) : std::span(pageable_)),
+        memory_(device.upload(data_)),
+        read_back_(to_device ? most_ : 0) {
+    std::ranges::copy(data_, host_.begin());
+  }
 
-  std::size_t turn = 0;
+  std::size_t most() const { return most_; }
+
+  void enqueue(std::size_t size) {
+    offset_ = page * (1 + turn_++ % pages_of_slack);
+    if (to_device_) {
+      stream_.api().cuMemcpyHtoDAsync(memory_, &host_[offset_], size, stream_);
+    } else {
+      stream_.api().cuMemcpyDtoHAsync(host_.data(), memory_.get() + offset_, size, stream_);
+    }
+  }
+
+  void verify(std::size_t size) {
+    if (to_device_) stream_.read_bytes(read_back_.data(), memory_, size);
+    expect_same_bytes(fmt::format("the target after a copy of {} bytes", size),
+                      (to_device_ ? std::span(read_back_) : host_).first(size),
+                      std::span(data_).subspan(offset_, size));
+  }
+
+ private:
+  const Stream& stream_;
+  bool to_device_;
+  std::size_t most_;
+  Bytes data_;
+  Bytes pageable_;
+  PinnedMemory locked_;
+  std::span<std::uint8_t> host_;
+  DeviceMemory memory_;
+  Bytes read_back_;
+  std::size_t turn_ = 0;
+  std::size_t offset_ = 0;
+};
+
+Measurement measure_sizes(std::size_t most, double directions, Level level,
+                          const std::function<Timing(std::size_t)>& run) {
   const auto at_size = [&](std::uint64_t size, const Effort& effort) {
-    std::size_t offset = 0;
-    const auto run = [&] {
-      offset = page * (1 + turn++ % pages_of_slack);
-      const Timing timing = stopwatch.time([&] {
-        if (to_device) {
-          device.api().cuMemcpyHtoDAsync(memory, &host[offset], size, stream);
-        } else {
-          device.api().cuMemcpyDtoHAsync(host.data(), memory.get() + offset, size, stream);
-        }
-      });
-      // The driver stages pageable memory on the host, where the GPU's clock does not see it.
-      return pinned ? timing : Timing{timing.host};
-    };
-    run();
-    Measurement figure = as_rate(sample(run, effort), static_cast<double>(size), "B/s");
-    const Bytes got = to_device ? stream.read(memory, size) : Bytes();
-    expect_same_bytes(fmt::format("the target after copies of {} bytes", size),
-                      to_device ? std::span(got) : host.first(size),
-                      std::span(data).subspan(offset, size));
-    return figure;
+    run(size);
+    return as_rate(sample([&] { return run(size); }, effort),
+                   directions * static_cast<double>(size), "B/s");
   };
-  return measure_curve(sweep_sizes(page, most, device.level()), at_size, device.level());
+  return measure_curve(sweep_sizes(page, most, level), at_size, level);
+}
+
+Measurement measure_one_way(Device& device, bool to_device, bool pinned) {
+  Transfers transfers(device, device.stream(), to_device, pinned);
+  const Stopwatch stopwatch(device);
+  return measure_sizes(transfers.most(), 1, device.level(), [&](std::size_t size) {
+    const Timing timing = stopwatch.time([&] { transfers.enqueue(size); });
+    transfers.verify(size);
+    // The driver stages pageable memory on the host, where the GPU's clock does not see it.
+    return pinned ? timing : Timing{timing.host};
+  });
+}
+
+/// Pinned, on two streams. No one stream's events span both, so the host's clock times them.
+Measurement measure_both_ways(Device& device) {
+  const Stream other = device.make_stream();
+  Transfers writes(device, device.stream(), true, true);
+  Transfers reads(device, other, false, true);
+  const FinishOnExit finish(device.api());
+  const std::size_t most = std::min(writes.most(), reads.most());
+  return measure_sizes(most, 2, device.level(), [&](std::size_t size) {
+    const HostTimer timer;
+    reads.enqueue(size);
+    writes.enqueue(size);
+    device.settle();
+    const Timing timing{timer.seconds()};
+    reads.verify(size);
+    writes.verify(size);
+    return timing;
+  });
 }
 
 void declare(Registry& registry) {
@@ -54,9 +104,10 @@ void declare(Registry& registry) {
       add_benchmark(
           registry,
           fmt::format("transfer/{}{}", to_device ? "write" : "read", pinned ? "-pinned" : ""),
-          [=](Device& device) { return measure_transfers(device, to_device, pinned); });
+          [=](Device& device) { return measure_one_way(device, to_device, pinned); });
     }
   }
+  add_benchmark(registry, "transfer/both-ways", measure_both_ways);
 }
 
 const Registration registration(declare);

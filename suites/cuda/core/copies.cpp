@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "suites/cuda/core/arrays.hpp"
+#include "suites/cuda/arrays.hpp"
 #include "suites/cuda/suite.hpp"
 
 namespace clvet::cuda {

@@ -3,9 +3,8 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
-#include "suites/cuda/core/arrays.hpp"
+#include "suites/cuda/arrays.hpp"
 #include "suites/cuda/core/texels.cu.hpp"
 #include "suites/cuda/suite.hpp"
 
@@ -90,15 +89,6 @@ class Texels {
   const std::vector<double>& values() const { return values_; }
   Bytes read() const { return read_array(device_, array_, descriptor_, bytes_.size()); }
 
-  CUDA_RESOURCE_DESC resource() const {
-    // The union's unused part must be zero too.
-    CUDA_RESOURCE_DESC resource;
-    std::memset(&resource, 0, sizeof resource);
-    resource.resType = CU_RESOURCE_TYPE_ARRAY;
-    resource.res.array.hArray = array_;
-    return resource;
-  }
-
   std::vector<Place> centres() const {
     std::vector<Place> places;
     const auto centre = [](std::size_t index) { return static_cast<float>(index) + 0.5F; };
@@ -115,7 +105,7 @@ class Texels {
     const int dimensions = size_.z > 1 ? 3 : size_.y > 1 ? 2 : 1;
     CUfunction kernel = device_.build(embedded::texels_cu)
                             .kernel(fmt::format("fetch_{}d_{}", dimensions, name_of(as)));
-    const CUDA_RESOURCE_DESC source = resource();
+    const CUDA_RESOURCE_DESC source = resource_of(array_);
     Texture texture(device_.api());
     device_.api().cuTexObjectCreate(texture.receive(), &source, &rules, nullptr);
     const DeviceMemory place_memory = device_.upload(places);
@@ -249,7 +239,7 @@ void filters(Device& device) {
 
 void reaches_a_surface(Device& device, bool writing) {
   const Texels texels(device, formats[2], 1, flat, CUDA_ARRAY3D_SURFACE_LDST);
-  const CUDA_RESOURCE_DESC resource = texels.resource();
+  const CUDA_RESOURCE_DESC resource = resource_of(texels.array());
   Surface surface(device.api());
   device.api().cuSurfObjectCreate(surface.receive(), &resource);
   const Bytes seeded = device.random().bytes(texels.bytes().size());

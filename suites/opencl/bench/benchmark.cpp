@@ -88,6 +88,11 @@ std::size_t allowed_group(const Device& device, const Kernel& kernel, std::size_
   return std::bit_floor(std::max<std::size_t>(largest, 1));
 }
 
+double peak_run_seconds(const Device& device) {
+  // A scheduler may keep threads that only run in short bursts on one core.
+  return is_cpu(device) ? 4 * brief_run_seconds : brief_run_seconds;
+}
+
 std::size_t saturating_items(const Device& device) {
   return std::size_t{compute_units(device)} * (is_cpu(device) ? 1024 : 4096);
 }

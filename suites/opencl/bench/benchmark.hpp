@@ -44,6 +44,8 @@ std::vector<std::uint32_t> memory_widths(const Device& device);
 Knob group_knob(const Device& device);
 /// `wanted`, or the largest power of two below it that a one-dimensional launch can use.
 std::size_t allowed_group(const Device& device, const Kernel& kernel, std::size_t wanted);
+/// How long a run of a kernel that needs little memory should be.
+double peak_run_seconds(const Device& device);
 /// Enough work-items to keep every compute unit busy: a multiple of any allowed group.
 std::size_t saturating_items(const Device& device);
 

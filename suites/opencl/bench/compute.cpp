@@ -56,13 +56,20 @@ std::vector<std::uint32_t> widths_for(const Device& device, const NumberType& ty
   return {native, native == 16 ? 8 : 2 * native, 1};
 }
 
+std::vector<std::uint32_t> chains_for(const Device& device) {
+  // Four chains leave half of a CPU's pipelines idle, unless its vectors are wider than it says.
+  if (is_cpu(device) && device.level() != Level::full) return {12, 8};
+  return {12, 8, 4};
+}
+
 class MultiplyAdds {
  public:
   MultiplyAdds(Device& device, const NumberType& type)
       : type_(type),
         units_(compute_units(device)),
+        seconds_(peak_run_seconds(device)),
         variants_(device, prelude_for(type), embedded::compute_cl, widths_for(device, type),
-                  {12, 8, 4}),
+                  chains_for(device)),
         stopwatch_(device),
         starts_(saturating_items(device)),
         ledger_(device, stopwatch_.queue(), starts_.size()) {
@@ -80,6 +87,7 @@ class MultiplyAdds {
     return {.run = [this, kernel, shape](std::uint64_t size) { return run(*kernel, shape, size); },
             .least = shape.group * units_,
             .most = starts_.size() * rounds_limit(shape) * most_launches,
+            .seconds = seconds_,
             .amount = 4.0 * pairs_a_round,
             .unit = std::string(type_.unit),
             .settings = shape.settings()};
@@ -112,6 +120,7 @@ class MultiplyAdds {
 
   const NumberType& type_;
   std::uint64_t units_;
+  double seconds_;
   Variants variants_;
   Stopwatch stopwatch_;
   std::vector<cl_uint> starts_;
@@ -121,12 +130,11 @@ class MultiplyAdds {
 
 Measurement measure_arithmetic(Device& device, const NumberType& type) {
   MultiplyAdds chains(device, type);
-  Measurement peak = measure_peak(
+  const std::optional<NvidiaGpu> gpu = nvidia_gpu(device);
+  return measure_peak(
       chains.knobs(),
       [&](const Choice& choice) { return chains.workload(Variants::shape_of(choice)); },
-      device.level());
-  if (const auto gpu = nvidia_gpu(device)) peak.ceiling = arithmetic_ceiling(*gpu, type.arithmetic);
-  return peak;
+      device.level(), gpu ? arithmetic_ceiling(*gpu, type.arithmetic) : std::nullopt);
 }
 
 void declare(Registry& registry) {

@@ -16,9 +16,8 @@ Measurement measure_bandwidth(Device& device, const Streams& streams, std::strin
     workload.settings.push_back({"bytes-a-group", walk.bytes_a_group});
     return workload;
   };
-  Measurement peak = measure_peak(streams.knobs(), workload_for, device.level());
-  peak.ceiling = rated_memory_ceiling(device.query_text(CL_DEVICE_NAME));
-  return peak;
+  return measure_peak(streams.knobs(), workload_for, device.level(),
+                      rated_memory_ceiling(device.query_text(CL_DEVICE_NAME)));
 }
 
 Measurement measure_read(Device& device) {

@@ -1,6 +1,4 @@
-// Each work-item has a strip of STRIP_ROWS pixels in one column. A channel holds a whole number
-// below 256, which every format here keeps exactly: a term for the column, plus one for the strip,
-// plus the row within the strip.
+// The strips of suites/methods/image_strips.hpp.
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
 uint4 terms(uint index) { return ((uint4)(SCRAMBLE(index)) >> (uint4)(0, 8, 16, 24)) & 63u; }
@@ -15,7 +13,6 @@ kernel void write_strips(write_only image2d_t image, float unit, uint stamp) {
   }
 }
 
-// The weights make the total depend on which channel and which column a value is in.
 kernel void read_strips(read_only image2d_t image, float per_unit, uint4 weights,
                         global uint* ledger) {
   const uint x = get_global_id(0);

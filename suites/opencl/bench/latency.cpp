@@ -13,8 +13,8 @@ constexpr std::string_view source = "kernel void tick(global uint* ledger) { *le
 /// Launches of a kernel that counts them.
 class Ticks {
  public:
-  explicit Ticks(Device& device)
-      : stopwatch_(device),
+  Ticks(Device& device, bool profiled)
+      : stopwatch_(profiled ? Stopwatch(device) : Stopwatch(device.make_queue())),
         ledger_(device, stopwatch_.queue(), 1),
         kernel_(device.cached_program(source)->kernel("tick")) {
     kernel_.set_arguments(ledger_);
@@ -84,9 +84,10 @@ Measurement wait_to_start(Ticks& ticks, Level level) {
   return bound;
 }
 
-void add_latency(Registry& registry, std::string_view name, Measurement (*measure)(Ticks&, Level)) {
-  add_benchmark(registry, name, [measure](Device& device) {
-    Ticks ticks(device);
+void add_latency(Registry& registry, std::string_view name, Measurement (*measure)(Ticks&, Level),
+                 bool profiled = true) {
+  add_benchmark(registry, name, [measure, profiled](Device& device) {
+    Ticks ticks(device, profiled);
     ticks.time(1);
     Measurement latency = measure(ticks, device.level());
     ticks.verify();
@@ -96,7 +97,8 @@ void add_latency(Registry& registry, std::string_view name, Measurement (*measur
 
 void declare(Registry& registry) {
   add_latency(registry, "latency/launch", wait_to_start);
-  add_latency(registry, "latency/roundtrip", round_trip);
+  // Stamps cost a GPU a third of the round trip, and this figure needs none.
+  add_latency(registry, "latency/roundtrip", round_trip, false);
   add_latency(registry, "latency/back-to-back", back_to_back);
 }
 

@@ -1,37 +1,31 @@
-// Words that kernels add their results to, so that a launch that is skipped or cut short leaves a
-// gap that no later launch can cover.
+// A ledger in a buffer.
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <string_view>
-#include <vector>
 
+#include "suites/methods/ledger.hpp"
 #include "suites/opencl/device.hpp"
 
 namespace clvet::opencl::bench {
 
-class Ledger {
+class Ledger final : public methods::Ledger {
  public:
-  /// The size for kernels whose work-items share entries, with atomic_add.
-  static constexpr std::size_t shared_entries = 16384;
-
-  Ledger(Device& device, const Queue& queue, std::size_t entries);
+  Ledger(Device& device, const Queue& queue, std::size_t entries)
+      : methods::Ledger(device.random(), entries),
+        queue_(queue),
+        buffer_(device.make_buffer(CL_MEM_READ_WRITE, entries * sizeof(cl_uint))) {
+    queue.write(buffer_, opening());
+  }
 
   /// Lets it be a kernel's argument.
   cl_mem get() const { return buffer_; }
 
-  /// Fails unless each of the first `count` entries grew by `wanted(index)` since the last check.
-  void expect_each(std::string_view what, std::size_t count,
-                   const std::function<cl_uint(std::size_t)>& wanted);
-  /// Fails unless all entries together grew by `wanted` since the last check.
-  void expect_total(std::string_view what, cl_uint wanted);
-
  private:
-  std::vector<cl_uint> take_growth(std::size_t count);
+  methods::Words read(std::size_t count) const override {
+    return queue_.read<cl_uint>(buffer_, count);
+  }
 
   const Queue& queue_;
-  std::vector<cl_uint> checked_;
   Buffer buffer_;
 };
 

@@ -31,6 +31,7 @@ class TileReads {
   explicit TileReads(Device& device)
       : tile_(make_tile(device)),
         units_(compute_units(device)),
+        seconds_(peak_run_seconds(device)),
         items_(saturating_items(device)),
         variants_(device, fmt::format("#define TILE_WORDS {}u", tile_.size()),
                   embedded::local_memory_cl, memory_widths(device), {8, 4}),
@@ -47,6 +48,7 @@ class TileReads {
     return {.run = [this, kernel, shape](std::uint64_t size) { return run(*kernel, shape, size); },
             .least = shape.group * units_,
             .most = std::uint64_t{items_} * (most_loop_turns / turns_a_lap),
+            .seconds = seconds_,
             .amount = static_cast<double>(tile_.size() * sizeof(cl_uint)),
             .unit = "B/s",
             .settings = shape.settings()};
@@ -66,6 +68,7 @@ class TileReads {
 
   std::vector<cl_uint> tile_;
   std::uint64_t units_;
+  double seconds_;
   std::size_t items_;
   Variants variants_;
   Stopwatch stopwatch_;
@@ -75,12 +78,11 @@ class TileReads {
 
 Measurement measure_local(Device& device) {
   TileReads reads(device);
-  Measurement peak = measure_peak(
+  const std::optional<NvidiaGpu> gpu = nvidia_gpu(device);
+  return measure_peak(
       reads.knobs(),
       [&](const Choice& choice) { return reads.workload(Variants::shape_of(choice)); },
-      device.level());
-  if (const auto gpu = nvidia_gpu(device)) peak.ceiling = local_memory_ceiling(*gpu);
-  return peak;
+      device.level(), gpu ? std::optional(local_memory_ceiling(*gpu)) : std::nullopt);
 }
 
 void declare(Registry& registry) { add_benchmark(registry, "memory/local", measure_local); }

@@ -84,7 +84,7 @@ bool command_moves_data(const Direction& visit, std::size_t size) {
   const Visit small = quickest_of_a_few(visit, least_transfer_bytes);
   const Visit large = quickest_of_a_few(visit, size);
   return large.command.host > 4 * small.command.host &&
-         large.command.host > large.copy_seconds / 16;
+         large.command.host > large.copy_seconds / 64;
 }
 
 Measurement measure_mapped(const Device& device, const Direction& visit) {

@@ -44,7 +44,7 @@ void wait_for(const Event& event) {
          "clWaitForEvents returned, but a timed command's status is {}, not CL_COMPLETE", status);
 }
 
-Stopwatch::Stopwatch(Device& device) : queue_(profiling_queue(device)), last_(device.api()) {}
+Stopwatch::Stopwatch(Device& device) : Stopwatch(profiling_queue(device)) {}
 
 Timing Stopwatch::time(std::size_t count, const Enqueue& enqueue) {
   Event first(queue_.api());

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "suites/framework/sampling.hpp"
 #include "suites/opencl/device.hpp"
@@ -32,6 +33,8 @@ class Stopwatch {
   using Enqueue = std::function<void(std::size_t index, Parameter<cl_event*> done)>;
 
   explicit Stopwatch(Device& device);
+  /// A queue without profiling leaves only the host's clock.
+  explicit Stopwatch(Queue queue) : queue_(std::move(queue)), last_(queue_.api()) {}
 
   const Queue& queue() const { return queue_; }
 

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "suites/opencl/bench/scramble.hpp"
+#include "suites/methods/scramble.hpp"
 #include "suites/opencl/bench/streams.cl.hpp"
 
 namespace clvet::opencl::bench {
 namespace {
+
+using methods::scramble;
 
 constexpr cl_uint tile_words = 1024;
 constexpr std::size_t tile_bytes = tile_words * sizeof(cl_uint);
@@ -23,7 +25,7 @@ std::size_t ledger_entries(const Device& device) {
 std::string prelude(const Device& device) {
   return fmt::format(
       "{}#define TILE_WORDS {}u\n#define LEDGER_ENTRIES {}u\n#define ADD_TO(entry, sum) {}\n",
-      scramble_source, tile_words, ledger_entries(device),
+      methods::scramble_source, tile_words, ledger_entries(device),
       is_cpu(device) ? "*(entry) += sum" : "atomic_add(entry, sum)");
 }
 

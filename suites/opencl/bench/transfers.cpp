@@ -12,6 +12,7 @@ namespace {
 struct Pieces {
   std::size_t size;
   std::size_t count;
+  cl_bool blocking = CL_FALSE;
 
   std::size_t total() const { return size * count; }
 };
@@ -30,7 +31,7 @@ class Writes {
   }
   void enqueue(std::size_t index, Parameter<cl_event*> done) const {
     const std::size_t at = index * pieces_.size;
-    queue_.api().clEnqueueWriteBuffer(queue_, target_, CL_FALSE, at, pieces_.size,
+    queue_.api().clEnqueueWriteBuffer(queue_, target_, pieces_.blocking, at, pieces_.size,
                                       in(sent_.subspan(at, pieces_.size)), 0, nullptr, done);
   }
   void verify() {
@@ -60,7 +61,7 @@ class Reads {
   }
   void enqueue(std::size_t index, Parameter<cl_event*> done) const {
     const std::size_t at = index * pieces_.size;
-    queue_.api().clEnqueueReadBuffer(queue_, source_, CL_FALSE, offset_ + at, pieces_.size,
+    queue_.api().clEnqueueReadBuffer(queue_, source_, pieces_.blocking, offset_ + at, pieces_.size,
                                      out(target_.subspan(at, pieces_.size)), 0, nullptr, done);
   }
   void verify() const {
@@ -92,8 +93,11 @@ Measurement measure_sizes(const Device& device, double directions,
 }
 
 template <typename Direction>
-Measurement measure_one_way(const Device& device, Stopwatch& stopwatch, Direction direction) {
+Measurement measure_one_way(const Device& device, Stopwatch& stopwatch, Paging paging,
+                            Direction direction) {
   return measure_sizes(device, 1, [&](Pieces pieces) {
+    // NVIDIA's driver stages pageable memory a third faster in the caller's thread than in its own.
+    pieces.blocking = paging == Paging::pageable && pieces.count == 1 ? CL_TRUE : CL_FALSE;
     direction.begin(pieces);
     const Timing timing = stopwatch.time(
         pieces.count,
@@ -107,7 +111,8 @@ Measurement measure_writes(Device& device, Paging paging) {
   const std::size_t most = transfer_bytes(device);
   Stopwatch stopwatch(device);
   Payload payload(device, stopwatch.queue(), paging, most);
-  return measure_one_way(device, stopwatch, Writes(device, stopwatch.queue(), payload, most));
+  return measure_one_way(device, stopwatch, paging,
+                         Writes(device, stopwatch.queue(), payload, most));
 }
 
 Measurement measure_reads(Device& device, Paging paging) {
@@ -115,7 +120,7 @@ Measurement measure_reads(Device& device, Paging paging) {
   Stopwatch stopwatch(device);
   Payload payload(device, stopwatch.queue(), Paging::pageable, most);
   const HostMemory target(device, stopwatch.queue(), paging, most);
-  return measure_one_way(device, stopwatch,
+  return measure_one_way(device, stopwatch, paging,
                          Reads(device, stopwatch.queue(), payload, target.bytes()));
 }
 

@@ -47,13 +47,19 @@ std::vector<Setting> Shape::settings() const {
 
 Variants::Variants(Device& device, std::string_view prelude, std::string_view source,
                    std::vector<std::uint32_t> widths, std::vector<std::uint32_t> chains)
-    : device_(device), widths_(std::move(widths)), chains_(std::move(chains)) {
-  std::string text = fmt::format("#define JOIN(a, b) a##b\n{}\n", prelude);
+    : device_(device),
+      prelude_(fmt::format("#define JOIN(a, b) a##b\n{}\n", prelude)),
+      source_(source),
+      widths_(std::move(widths)),
+      chains_(std::move(chains)) {}
+
+std::string Variants::program_with(const Shape& shape) const {
+  std::string text = prelude_;
+  if (!is_cpu(device_)) return text + repetition(source_, shape.width, shape.chains);
   for (const std::uint32_t width : widths_) {
-    for (const std::uint32_t count : chains_) text += repetition(source, width, count);
+    for (const std::uint32_t count : chains_) text += repetition(source_, width, count);
   }
-  // Clang warns of wide vectors on CPUs without registers for them, and drivers print that.
-  program_ = device.cached_program(text, "-w");
+  return text;
 }
 
 std::vector<Knob> Variants::knobs() const {
@@ -69,7 +75,9 @@ Shape Variants::shape_of(const Choice& choice) {
 }
 
 Kernel Variants::kernel(std::string_view name, Shape& shape) const {
-  Kernel kernel = program_->kernel(std::string(name) + suffix(shape.width, shape.chains));
+  // Clang warns of wide vectors on CPUs without registers for them, and drivers print that.
+  Kernel kernel = device_.cached_program(program_with(shape), "-w")
+                      ->kernel(std::string(name) + suffix(shape.width, shape.chains));
   shape.group = allowed_group(device_, kernel, shape.group);
   return kernel;
 }

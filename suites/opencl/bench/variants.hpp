@@ -1,8 +1,7 @@
-// Kernels at several vector widths and numbers of independent chains, built as one program.
+// Kernels at several vector widths and numbers of independent chains.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,10 +41,15 @@ class Variants {
   Kernel kernel(std::string_view name, Shape& shape) const;
 
  private:
-  const Device& device_;
+  /// A GPU's compiler spends its time on each kernel, so it gets only those that are used. A CPU's
+  /// spends it on each program, so it gets them all in one.
+  std::string program_with(const Shape& shape) const;
+
+  Device& device_;
+  std::string prelude_;
+  std::string_view source_;
   std::vector<std::uint32_t> widths_;
   std::vector<std::uint32_t> chains_;
-  std::shared_ptr<const Program> program_;
 };
 
 }  // namespace clvet::opencl::bench

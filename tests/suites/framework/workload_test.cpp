@@ -69,6 +69,49 @@ BOOST_AUTO_TEST_CASE(the_peak_is_reported_with_the_choice_that_gave_it) {
   BOOST_TEST(peak.settings.at(1).value == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_search_ends_at_the_ceiling_below_the_full_level) {
+  const auto workload_for = [](const Choice& choice) { return at_rate(choice.at("rate")); };
+  const auto peak = [&](double ceiling, Level level) {
+    return measure_peak({{"rate", {990, 999, 2000}}}, workload_for, level, Ceiling{ceiling, ""});
+  };
+  BOOST_TEST(peak(1000, Level::standard).value == 990.0);
+  BOOST_TEST(peak(1000, Level::standard).ceiling.value().value == 1000.0);
+  BOOST_TEST(peak(1000, Level::full).value == 2000.0);
+  BOOST_TEST(peak(500, Level::standard).value == 2000.0);
+}
+
+BOOST_AUTO_TEST_CASE(a_busy_moment_changes_neither_the_winner_nor_its_figure) {
+  for (int start = 0; start < 40; ++start) {
+    int runs = 0;
+    const auto workload_for = [&](const Choice& choice) {
+      Workload workload = at_rate(1e9);
+      workload.least = workload.most;
+      workload.run = [&, rate = choice.at("rate")](std::uint64_t size) {
+        const bool busy = runs >= start && runs < start + 7;
+        ++runs;
+        return Timing{static_cast<double>(size) / rate * (busy ? 2 : 1)};
+      };
+      return workload;
+    };
+    BOOST_TEST(
+        measure_peak({{"rate", {100'000'000, 70'000'000}}}, workload_for, Level::standard).value ==
+            1e8,
+        "busy from run " << start);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_stall_in_the_search_does_not_shrink_the_winner) {
+  int runs = 0;
+  const auto workload_for = [&](const Choice&) {
+    Workload workload = at_rate(1e9);
+    workload.run = [&runs, run = workload.run](std::uint64_t size) {
+      return ++runs <= 3 ? Timing{1} : run(size);
+    };
+    return workload;
+  };
+  BOOST_TEST(measure_peak({{"only", {1}}}, workload_for, Level::standard).notes.empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_sweep_ends_at_its_largest_size_and_is_finer_at_the_full_level) {
   using Sizes = std::vector<std::uint64_t>;
   BOOST_TEST(sweep_sizes(1, 8, Level::standard) == (Sizes{1, 4, 8}));

@@ -1,5 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
+#include <set>
+#include <sstream>
 
 #include "tests/harness/cuda.hpp"
 #include "tests/harness/report.hpp"
@@ -20,8 +22,9 @@ boost::test_tools::assertion_result has_real_nvrtc(boost::unit_test::test_unit_i
 
 /// Small, so that the benchmarks are quick.
 const std::string little_memory = "set memory 16777216\n";
-const std::vector<std::string> benchmarks{"bench",   "compute", "memory", "transfer",
-                                          "latency", "--level", "smoke"};
+const std::vector<std::string> benchmarks{"bench",    "compiler", "compute",    "groups",
+                                          "images",   "latency",  "mandelbrot", "memory",
+                                          "transfer", "--level",  "smoke"};
 
 }  // namespace
 
@@ -92,26 +95,41 @@ BOOST_AUTO_TEST_CASE(each_benchmark_gives_a_figure_under_opencls_name) {
   use_stand_in_cuda(sandbox, little_memory);
   const Reported run = report_of(sandbox, benchmarks);
   BOOST_TEST(run.status == 0, run.json.at("results"));
-  std::string names = " ";
+  std::set<std::string> names{"latency/launch", "transfer/map", "transfer/unmap"};
   for (const auto& figure : run.json.at("measurements")) {
     BOOST_TEST(figure.at("value").get<double>() > 0);
-    names += figure.at("name").get<std::string>() + " ";
+    BOOST_TEST(names.insert(figure.at("name")).second);
   }
-  for (const std::string name :
-       {"compute/fp16", "compute/fp32", "compute/fp64", "compute/int32", "memory/global/read",
-        "memory/global/write", "memory/global/copy", "memory/local", "transfer/write",
-        "transfer/read-pinned", "latency/roundtrip"}) {
-    BOOST_TEST(contains(names, " " + name + " "), name);
+  std::istringstream listed(sandbox.run({"bench", "--list"}).out);
+  std::set<std::string> wanted;
+  for (std::string name; listed >> name;) {
+    if (!name.starts_with("gemm/") && !name.starts_with("convolution/")) wanted.insert(name);
   }
+  BOOST_TEST(names == wanted, boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_CASE(skipped_work_gives_no_figure) {
-  for (const char* name : {"compute/fp32", "memory/global/read", "memory/global/write",
-                           "memory/global/copy", "memory/local"}) {
+  for (const char* name :
+       {"compute/fp32", "memory/global/read", "memory/global/write", "memory/global/copy",
+        "memory/local", "memory/working-set/bandwidth", "groups/shapes"}) {
     expect_caught_on_cuda(little_memory + "bug last-block-is-skipped", name, "wrong", "bench");
   }
+  const auto expect_refused = [](const char* fault, const char* name, const char* evidence) {
+    expect_caught_on_cuda(little_memory + fault, name, evidence, "bench");
+  };
+  expect_refused("ignore cuLaunchKernel nth=3", "compiler/warm", "the new program's results");
+  expect_refused("ignore cuLaunchKernel nth=4", "images/read/CL_R/CL_FLOAT", "pixels");
+  expect_refused("ignore cuLaunchKernel nth=3", "images/write/CL_RGBA/CL_HALF_FLOAT", "pixels");
+  expect_refused("ignore cuLaunchKernel nth=3", "mandelbrot/kernel", "iterations, not");
+  expect_refused("replace \"load = 0\" \"load = 1\"", "memory/working-set/latency", "chase");
+  expect_refused(R"(replace "= from[i];" "= from[i & 65535];")", "memory/global/copy", "the sums");
+  expect_refused(R"(replace "i & mask" "i & mask & 65535")", "memory/global/read", "the sums");
+  expect_refused("ignore cuMemcpy3DAsync nth=3", "images/copy/CL_RGBA/CL_FLOAT", "pixels");
+  expect_refused("ignore cuMemcpyDtoDAsync nth=3", "memory/copy/buffer", "the sums");
+  expect_refused("ignore cuMemcpy2DAsync nth=3", "memory/copy/rectangle", "the sums");
+  expect_refused("ignore cuMemcpyHtoDAsync nth=6", "transfer/both-ways", "after a copy");
   expect_caught_on_cuda("ignore cuLaunchKernel nth=9", "latency/roundtrip", "launches", "bench");
-  expect_caught_on_cuda(little_memory + "ignore cuMemcpyHtoDAsync from=3", "transfer/write", "",
+  expect_caught_on_cuda(little_memory + "ignore cuMemcpyHtoDAsync nth=4", "transfer/write", "",
                         "bench");
 }
 

@@ -1,6 +1,7 @@
-#include "suites/cuda/core/arrays.hpp"
+#include "suites/cuda/arrays.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace clvet::cuda {
 namespace {
@@ -19,6 +20,15 @@ Array make_array(const Device& device, const CUDA_ARRAY3D_DESCRIPTOR& descriptor
   Array array(device.api());
   device.api().cuArray3DCreate(array.receive(), &descriptor);
   return array;
+}
+
+CUDA_RESOURCE_DESC resource_of(CUarray array) {
+  // The union's unused part must be zero too.
+  CUDA_RESOURCE_DESC resource;
+  std::memset(&resource, 0, sizeof resource);
+  resource.resType = CU_RESOURCE_TYPE_ARRAY;
+  resource.res.array.hArray = array;
+  return resource;
 }
 
 void write_array(const Device& device, CUarray array, const CUDA_ARRAY3D_DESCRIPTOR& descriptor,

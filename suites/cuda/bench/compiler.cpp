@@ -1,0 +1,37 @@
+// compiler/…: NVRTC and the driver, from source to a first result.
+#include "suites/cuda/bench/ledger.hpp"
+#include "suites/cuda/benchmark.hpp"
+#include "suites/cuda/nvrtc.hpp"
+#include "suites/methods/compile_time.hpp"
+
+namespace clvet::cuda::bench {
+namespace {
+
+constexpr const char* source = R"(
+extern "C" __global__ void mark(unsigned* ledger) {
+  ledger[threadIdx.x] += SCRAMBLE(threadIdx.x + NONCE);
+})";
+
+Measurement measure_builds(Device& device, bool cold) {
+  Ledger ledger(device, methods::marked_entries);
+  const Nvrtc& nvrtc = device.kept<Nvrtc>();
+  const Target target = nvrtc.target_for(device.capability());
+  const auto build_and_launch = [&](const std::string& macros) {
+    const HostTimer timer;
+    const Module module = device.load(nvrtc.compile(macros + source, target));
+    device.stream().launch(module.kernel("mark"), {{}, {methods::marked_entries}}, ledger);
+    device.stream().finish();
+    return Timing{timer.seconds()};
+  };
+  return methods::measure_builds(build_and_launch, ledger, cold, device.level());
+}
+
+void declare(Registry& registry) {
+  add_benchmark(registry, "compiler/cold", [](Device& it) { return measure_builds(it, true); });
+  add_benchmark(registry, "compiler/warm", [](Device& it) { return measure_builds(it, false); });
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::cuda::bench

@@ -1,0 +1,68 @@
+// mandelbrot/…, in a stream. CUDA has no stamps of when a command was queued, and so no timeline.
+#include "suites/methods/mandelbrot.hpp"
+
+#include <memory>
+
+#include "suites/cuda/bench/escape_counts.cu.hpp"
+#include "suites/cuda/benchmark.hpp"
+
+namespace clvet::cuda::bench {
+namespace {
+
+using methods::MandelbrotScene;
+
+class Renderer final : public methods::Renderer {
+ public:
+  explicit Renderer(Device& device)
+      : device_(device),
+        stream_(device.stream()),
+        stopwatch_(device),
+        kernel_(device
+                    .build(embedded::escape_counts_cu,
+                           {fmt::format("-DFRACTION_BITS={}",
+                                        reference::MandelbrotView::fraction_bits)})
+                    .kernel("mandelbrot")) {}
+
+  void allocate(std::size_t bytes) override { memory_ = device_.allocate(bytes); }
+  void enqueue(const Job& job) override {
+    const reference::MandelbrotView& view = job.view;
+    stream_.launch(kernel_, covering(std::size_t{view.side} * view.side), memory_, view.side,
+                   view.left, view.top, view.pixel, job.limit, job.stamp);
+  }
+  /// A driver that batches its launches submits them when it is asked about the stream.
+  void flush() override { static_cast<void>(device_.api().cuStreamQuery.status(stream_)); }
+  void wait() override { stream_.finish(); }
+  void read(std::span<std::uint32_t> counts) override {
+    stream_.read_bytes(counts.data(), memory_, counts.size_bytes());
+  }
+
+  Timing time_render(const Job& job) override {
+    return stopwatch_.time([&] { enqueue(job); });
+  }
+  /// The driver stages pageable memory on the host, where the GPU's clock does not see it.
+  Timing time_read(std::span<std::uint32_t> counts) override {
+    return {stopwatch_.time([&] { read(counts); }).host};
+  }
+  std::vector<CommandTimes> timeline() const override { return {}; }
+
+ private:
+  Device& device_;
+  const Stream& stream_;
+  Stopwatch stopwatch_;
+  CUfunction kernel_;
+  DeviceMemory memory_;
+};
+
+std::shared_ptr<MandelbrotScene> make_scene(Device& device) {
+  const std::uint64_t bytes = affordable_bytes(device, MandelbrotScene::wanted_bytes);
+  return std::make_shared<MandelbrotScene>(device, std::make_unique<Renderer>(device), bytes);
+}
+
+void declare(Registry& registry) {
+  registry.add(methods::mandelbrot_batch(benchmark_case, make_scene));
+}
+
+const Registration registration(declare);
+
+}  // namespace
+}  // namespace clvet::cuda::bench

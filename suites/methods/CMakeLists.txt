@@ -1,0 +1,1 @@
+clvet_library(clvet_methods LINKS clvet_framework clvet_reference)
