@@ -88,7 +88,7 @@ std::string labelled_points_html(const Measurement& figure) {
     gauges += gauge_html(point.label, quantity(point.value, figure.unit),
                          share_of(point.value, highest), Tone::good);
   }
-  return element("h4", xml_text(figure.name)) + element("div", gauges, "gauges");
+  return element("div", gauges, "bars");
 }
 
 std::string lane_html(const CommandTimes& times, double end) {
@@ -147,13 +147,12 @@ std::string curves_html(const DeviceResults& device) {
   std::string labelled;
   for (const Measurement* figure : device.figures) {
     if (figure->curve.empty()) continue;
-    if (figure->curve.front().label.empty()) {
-      sweeps += element("div", element("h4", xml_text(figure->name)) + sweep_svg(*figure)) + '\n';
-    } else {
-      labelled += labelled_points_html(*figure);
-    }
+    const bool is_sweep = figure->curve.front().label.empty();
+    const std::string plot = is_sweep ? sweep_svg(*figure) : labelled_points_html(*figure);
+    (is_sweep ? sweeps : labelled) +=
+        element("div", element("h4", xml_text(figure->name)) + plot) + '\n';
   }
-  return (sweeps.empty() ? "" : element("div", sweeps, "curves")) + labelled;
+  return sweeps.empty() && labelled.empty() ? "" : element("div", sweeps + labelled, "curves");
 }
 
 std::string timelines_html(const DeviceResults& device) {

@@ -10,12 +10,12 @@ using namespace clvet::testing;
 
 namespace {
 
-/// Gives the program's text.
+/// Gives the program's text. `features` is a script that both drivers get.
 std::string expect_reproduced(const std::string& script, const std::string& name,
-                              const std::string& timeout = "60") {
+                              const std::string& timeout = "60", const std::string& features = "") {
   BOOST_TEST_INFO_SCOPE(name << " with " << script);
   Sandbox sandbox;
-  sandbox.add_faulty("faulty", script);
+  sandbox.add_faulty("faulty", script + "\n" + features);
   const Finished written = sandbox.run({"repro", name, "--timeout", timeout});
   BOOST_TEST_REQUIRE(written.status == 0, written.err);
   write_file(sandbox.path("repro.c"), written.out);
@@ -28,7 +28,11 @@ std::string expect_reproduced(const std::string& script, const std::string& name
   const Finished faulty = sandbox.finish(sandbox.start({program, "", timeout}));
   BOOST_TEST((faulty.status != 0 && faulty.status != 77), faulty.status << ": " << faulty.out);
   std::filesystem::remove(sandbox.path("vendors/faulty.icd"));
-  sandbox.add_pocl();
+  if (features.empty()) {
+    sandbox.add_pocl();
+  } else {
+    sandbox.add_faulty("sound", features);
+  }
   const Finished good = sandbox.finish(sandbox.start({program}));
   BOOST_TEST(good.status == 0, good.out);
   BOOST_TEST(std::ranges::count(written.out, '\n') < 600);
@@ -99,6 +103,15 @@ BOOST_AUTO_TEST_CASE(the_compiler_atomics_and_shared_memory_are_reproduced) {
       R"x(replace "atomic_min((volatile global int*)CELL, as_int(a))" "atomic_min(CELL, a)")x",
       "atomics/atomic_min/global/int");
   expect_reproduced("bug svm-copy-drops-its-tail", "svm/memcpy/within/coarse");
+}
+
+BOOST_AUTO_TEST_CASE(collective_functions_are_reproduced) {
+  const std::string emulation =
+      "bug offers-work-group-functions\nbug sub-groups-of-8\ndevice-uint 0x105c 512\n"
+      "device-text 0x1030 cl_khr_subgroups\nprepend \"#include <" +
+      source_path("tests/suites/opencl/subgroups/emulation.cl") + ">\"";
+  expect_reproduced("prepend \"#define FAULTY 1\"", "subgroups/sub_group_scan_inclusive_min/uint",
+                    "300", emulation);
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_build_is_reproduced) {
