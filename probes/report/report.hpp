@@ -20,6 +20,8 @@ inline constexpr int report_schema = 1;
 enum class IcdStatus { ok, empty, unregistered, unloadable, crashed, hung, exited };
 enum class Severity { error, warning, note };
 enum class Verdict { ok, new_failure, known_failure, unexpected_pass, flaky };
+/// What kept a case from being judged at all.
+enum class Obstacle { none, device_lost, out_of_memory };
 
 constexpr EnumNames<7> names_of(IcdStatus /*tag*/) {
   return {"ok", "empty", "unregistered", "unloadable", "crashed", "hung", "exited"};
@@ -27,6 +29,9 @@ constexpr EnumNames<7> names_of(IcdStatus /*tag*/) {
 constexpr EnumNames<3> names_of(Severity /*tag*/) { return {"error", "warning", "note"}; }
 constexpr EnumNames<5> names_of(Verdict /*tag*/) {
   return {"ok", "new-failure", "known-failure", "unexpected-pass", "flaky"};
+}
+constexpr EnumNames<3> names_of(Obstacle /*tag*/) {
+  return {"none", "device-lost", "out-of-memory"};
 }
 
 /// Which parts of a run that was split with `--shard` a report holds.
@@ -46,12 +51,16 @@ struct Tool {
   bool strict = false;
   std::vector<std::string> patterns;
   std::optional<Shards> shards;
+  /// Tells this clvet from another of the same version.
+  std::string build;
 };
 
 struct Loader {
   std::string name;
   std::string version;
   std::string path;
+  /// The libraries that it puts between programs and drivers, in its order.
+  std::vector<std::string> layers;
 };
 
 struct Host {
@@ -108,6 +117,13 @@ struct Icd {
   /// The queries that ended a probe, such as `0/1/CL_DEVICE_NAME`, each with how.
   std::map<std::string, std::string> lost;
   std::vector<Platform> platforms;
+  /// Tells this library from another that reports the same version.
+  std::string build;
+  /// The variables that choose this driver's devices, such as RUSTICL_ENABLE, as its probes had
+  /// them.
+  std::map<std::string, std::string> variables;
+  /// clvet set `variables` itself: programs do not get these devices until the user does.
+  bool enabled_by_clvet = false;
 };
 
 struct Finding {
@@ -139,6 +155,10 @@ struct Result {
   std::vector<std::string> calls;
   /// The cause that the expectations give for this case.
   std::string reason;
+  /// With any but `none`, the outcome says nothing of the case, and no expectation excuses it.
+  Obstacle obstacle = Obstacle::none;
+  /// Skipped because the device has a feature, or a version, whose absence the case checks.
+  bool needs_absence = false;
 };
 
 struct DeviceMeasurement {

@@ -32,6 +32,7 @@ void fields(Visit& visit, Tool& it) {
   visit.optional("strict", it.strict);
   visit.optional("patterns", it.patterns);
   visit.optional("shards", it.shards);
+  visit.optional("build", it.build);
 }
 
 template <typename Visit>
@@ -39,6 +40,7 @@ void fields(Visit& visit, Loader& it) {
   visit("name", it.name);
   visit("version", it.version);
   visit("path", it.path);
+  visit.optional("layers", it.layers);
 }
 
 template <typename Visit>
@@ -79,6 +81,9 @@ void fields(Visit& visit, Icd& it) {
   visit("library", it.library);
   visit.optional("library_path", it.library_path);
   visit("package", it.package);
+  visit.optional("build", it.build);
+  visit.optional("variables", it.variables);
+  visit.optional("enabled_by_clvet", it.enabled_by_clvet);
   visit.optional("message", it.message);
   visit.optional("call", it.call);
   visit.optional("site", it.site);
@@ -114,6 +119,8 @@ void fields(Visit& visit, Result& it) {
   visit.optional("call", it.call);
   visit.optional("output", it.output);
   visit.optional("presumed", it.presumed);
+  visit.optional("obstacle", it.obstacle);
+  visit.optional("needs_absence", it.needs_absence);
   visit.optional("calls", it.calls);
 }
 
