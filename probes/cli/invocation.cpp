@@ -179,7 +179,7 @@ Setup examine_machine(Invocation& invocation) {
       // A missing node keeps both APIs from the GPU, and is told once.
       const auto is_same = [&finding](const Finding& it) {
         return it.code == finding.code && it.subject == finding.subject &&
-               it.subject.starts_with("/dev/");
+               row_of(it).site == Site::node;
       };
       std::erase_if(findings, is_same);
       findings.push_back(finding);

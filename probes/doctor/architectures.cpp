@@ -47,8 +47,8 @@ Presence find_presence(const Icd& icd, const Environment& environment) {
 }
 
 Finding judge_absence(const Icd& icd, const Presence& presence, bool stranded) {
-  Finding finding{"library-wrong-architecture", stranded ? Severity::warning : Severity::note,
-                  icd.id,
+  Finding finding{code_name(Code::library_wrong_architecture),
+                  stranded ? Severity::warning : Severity::note, icd.id,
                   fmt::format("{} is installed for {} alone, so {} programs do not see it",
                               icd.id.substr(0, icd.id.rfind("@" + icd.architecture)),
                               join(presence.elsewhere, " and "), icd.architecture)};
@@ -69,7 +69,7 @@ Finding judge_absence(const Icd& icd, const Presence& presence, bool stranded) {
 
 Finding unusable_probe(const Architecture& architecture, const std::string& error) {
   const std::string& name = architecture.name;
-  return {"probe-unusable",
+  return {code_name(Code::probe_unusable),
           Severity::warning,
           architecture.probe(),
           fmt::format("the probe for {0} does not run here, so no {0} driver was tried", name),
@@ -79,7 +79,7 @@ Finding unusable_probe(const Architecture& architecture, const std::string& erro
 }
 
 Finding missing_loader(const Architecture& architecture, const std::string& error) {
-  return {"loader-missing",
+  return {code_name(Code::loader_missing),
           Severity::warning,
           architecture.id_of("libOpenCL.so.1"),
           fmt::format("there is no libOpenCL.so.1 for {0}, so no {0} OpenCL program can start",

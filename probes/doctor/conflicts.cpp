@@ -60,7 +60,7 @@ Finding conflict_finding(const IcdSet& culprits, const Icd& spared, const std::s
   if (!clash.empty())
     evidence.push_back("they bring " + join(clash, " and ") + " into one process");
   std::erase(evidence, "");
-  return {"drivers-conflict",
+  return {code_name(Code::drivers_conflict),
           Severity::error,
           join(ids, ", "),
           fmt::format("{} work alone, but not together: {}", join(ids, " and "), symptom),

@@ -47,7 +47,7 @@ Diagnosis stub(const Icd& cuda, const CudaFacts& facts) {
   const std::string path = facts.drivers.empty() ? cuda.library_path : facts.drivers[0];
   const bool hides = facts.drivers.size() > 1;
   Finding finding{
-      "cuda-stub-library",
+      code_name(Code::cuda_stub_library),
       hides || !facts.hardware.nvidia_module.empty() ? Severity::error : Severity::warning,
       cuda.id,
       fmt::format("{} is the toolkit's stub, which is only for linking{}", path,
@@ -61,7 +61,7 @@ Diagnosis mismatch(const Icd& cuda, const CudaFacts& facts) {
   const auto known = [](const std::string& release) {
     return release.empty() ? "of another release" : release;
   };
-  Finding finding{"kernel-module-mismatch",
+  Finding finding{code_name(Code::kernel_module_mismatch),
                   Severity::error,
                   cuda.id,
                   fmt::format("NVIDIA's kernel module is {} and {} is {}, so CUDA cannot start",
@@ -78,7 +78,7 @@ Diagnosis judge_start(const Icd& cuda, const CudaFacts& facts) {
   const int status = start_status(cuda);
   if (status == stub_library) return stub(cuda, facts);
   if (cuda.platforms.empty() && cuda.status == IcdStatus::unloadable) {
-    const Finding finding{"cuda-library-broken", Severity::error, cuda.id,
+    const Finding finding{code_name(Code::cuda_library_broken), Severity::error, cuda.id,
                           "the CUDA driver is installed, but cannot be loaded", cuda.message};
     return facts.drivers.size() > 1 ? without_its_folder(finding, facts) : Diagnosis{finding};
   }
@@ -92,13 +92,13 @@ Diagnosis judge_start(const Icd& cuda, const CudaFacts& facts) {
   if ((status == no_device || status == invalid_device || status == 0) &&
       facts.environment.has("CUDA_VISIBLE_DEVICES")) {
     return fixed_by(
-        {"variable-invalid", Severity::error, "CUDA_VISIBLE_DEVICES",
+        {code_name(Code::variable_invalid), Severity::error, "CUDA_VISIBLE_DEVICES",
          facts.environment.setting("CUDA_VISIBLE_DEVICES") + " hides every GPU", cuda.message},
         {{"CUDA_VISIBLE_DEVICES", std::nullopt}});
   }
   if (cuda.status == IcdStatus::empty) return {status_finding(cuda).value()};
-  return {{"cuda-start-failed", Severity::error, cuda.id, "the CUDA driver does not start",
-           cuda.message}};
+  return {{code_name(Code::cuda_start_failed), Severity::error, cuda.id,
+           "the CUDA driver does not start", cuda.message}};
 }
 
 /// A variable is to blame only if the GPUs appear without it.
@@ -109,7 +109,7 @@ Finding tried(Diagnosis diagnosis, const Icd& cuda, const Lab& lab) {
   finding.fix_verified = !devices_of(seen).empty();
   if (finding.fix_verified) {
     finding.fix_result = what_appears(seen);
-  } else if (finding.code == "variable-invalid") {
+  } else if (has_code(finding, Code::variable_invalid)) {
     return status_finding(seen).value_or(finding);
   }
   return finding;

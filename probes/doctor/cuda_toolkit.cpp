@@ -64,9 +64,10 @@ class ToolkitCheck {
     const auto* error = properties_.find<QueryError>(fmt::format("{}_VERSION", part.key));
     if (error == nullptr) return;
     const std::string file = text_of(part, "SONAME");
-    const bool too_new = error->error.find("nsufficientDriver") != std::string::npos;
-    found_.push_back({too_new ? "cuda-driver-too-old" : "cuda-library-broken", Severity::error,
-                      file.empty() ? part.name : file,
+    constexpr int insufficient_driver = 35;  // Of cudaError_t, which only the runtime returns.
+    const bool too_new = part.key == parts[0].key && error->status == insufficient_driver;
+    found_.push_back({code_name(too_new ? Code::cuda_driver_too_old : Code::cuda_library_broken),
+                      Severity::error, file.empty() ? part.name : file,
                       fmt::format("{} is installed, but does not work", part.name), error->error});
   }
 
@@ -82,7 +83,7 @@ class ToolkitCheck {
     if (faults.empty()) return true;
     const std::string path = properties_.text("CUDNN_PATH");
     found_.push_back(
-        {"cudnn-part-missing", Severity::error, path,
+        {code_name(Code::cudnn_part_missing), Severity::error, path,
          fmt::format("cuDNN ({}) lacks {} of its {} parts, and fails at the first call that needs "
                      "one; install them all in one folder",
                      path, faults.size(), cudnn_parts.size()),
@@ -105,13 +106,13 @@ class ToolkitCheck {
     const std::string upgrade = fix::install("nvidia-driver") + "  # a newer one, then restart";
     const int nvrtc = cuda_version_in(properties_.text("NVRTC_VERSION"));
     if (wanted != 0) {
-      found_.push_back({"cuda-driver-too-old", Severity::error, "cuda",
+      found_.push_back({code_name(Code::cuda_driver_too_old), Severity::error, "cuda",
                         fmt::format("the driver serves CUDA up to {} and the toolkit is {}, so its "
                                     "libraries cannot run; upgrade the driver, or use CUDA {}",
                                     served, cuda_version_text(wanted), driver_ / 1000),
                         join(too_new, "\n"), upgrade});
     } else if (nvrtc > driver_) {
-      found_.push_back({"cuda-ptx-too-new", Severity::warning, "cuda",
+      found_.push_back({code_name(Code::cuda_ptx_too_new), Severity::warning, "cuda",
                         fmt::format("the driver serves CUDA up to {}, so it refuses the PTX of "
                                     "NVRTC {}; programs that ship machine code still run",
                                     served, cuda_version_text(nvrtc)),
@@ -125,7 +126,7 @@ class ToolkitCheck {
     const int toolkit = std::max({cuda_of(parts[0]), cuda_of(parts[1]), cuda_of(parts[2])});
     if (built_for == 0 || toolkit == 0 || built_for / 1000 == toolkit / 1000) return;
     const std::string path = properties_.text("CUDNN_PATH");
-    found_.push_back({"cudnn-wrong-cuda", Severity::error, path,
+    found_.push_back({code_name(Code::cudnn_wrong_cuda), Severity::error, path,
                       fmt::format("cuDNN {} is built for CUDA {}, and the toolkit is {}; install "
                                   "the cuDNN for CUDA {}",
                                   properties_.text("CUDNN_VERSION"), cuda_version_text(built_for),
@@ -144,11 +145,11 @@ class ToolkitCheck {
         fmt::format("{} has compute capability {}, and CUDA {}", title_of(device),
                     capability_text(capability), cuda_version_text(toolkit));
     if (capability < oldest) {
-      found_.push_back({"cuda-gpu-too-old", Severity::error, device.id,
+      found_.push_back({code_name(Code::cuda_gpu_too_old), Severity::error, device.id,
                         fmt::format("{} needs {} or more; use an older toolkit", start,
                                     capability_text(oldest))});
     } else if (nvrtc_tells && capability / 10 > std::ranges::max(*listed) / 10) {
-      found_.push_back({"cuda-gpu-too-new", Severity::warning, device.id,
+      found_.push_back({code_name(Code::cuda_gpu_too_new), Severity::warning, device.id,
                         fmt::format("{} knows none above {}, so only programs that ship PTX run; "
                                     "use a newer toolkit",
                                     start, capability_text(std::ranges::max(*listed)))});

@@ -28,21 +28,22 @@ std::optional<Cure> search(const Suspects& suspects, bool singly, const Attempt&
 }
 
 /// The symptom's severity and fix stay for the caller to change.
-Finding caused(const Finding& symptom, const char* code, const std::string& subject,
+Finding caused(const Finding& symptom, Code code, const std::string& subject,
                const std::string& message) {
   std::vector<std::string> evidence{symptom.message, symptom.evidence};
   std::erase(evidence, "");
-  return {code, Severity::error, subject, message, join(evidence, "\n")};
+  return {code_name(code), Severity::error, subject, message, join(evidence, "\n")};
 }
 
 Finding blame_lack(const std::string& who, const Change& change, const Environment& environment) {
   const std::string& name = change.variable;
   if (!environment.value(name).empty()) {
-    return {"variable-invalid", Severity::warning, name,
+    return {code_name(Code::variable_invalid), Severity::warning, name,
             fmt::format("{} leaves {} with no device", environment.setting(name), who)};
   }
   // Clover's use of the processor is a developers' aid, which nobody misses.
-  return {"driver-needs-variable", name == "LP_CL" ? Severity::note : Severity::warning, who,
+  return {code_name(Code::driver_needs_variable),
+          name == "LP_CL" ? Severity::note : Severity::warning, who,
           fmt::format("{} offers no device unless {} is set", who, name)};
 }
 
@@ -50,11 +51,11 @@ Finding blame_cache(const Finding& symptom, const std::string& who, const Kernel
                     const Environment& environment) {
   const bool noexec = cache.noexec && cache.obstacle.empty();
   Finding finding =
-      noexec ? caused(symptom, "kernel-launch-failed", cache.folder,
+      noexec ? caused(symptom, Code::kernel_launch_failed, cache.folder,
                       fmt::format("{} cannot run kernels: its cache {} is on a file system that is "
                                   "mounted noexec",
                                   who, cache.folder))
-             : caused(symptom, "cache-unwritable", cache.folder,
+             : caused(symptom, Code::cache_unwritable, cache.folder,
                       fmt::format("{} does not work, since it cannot write to its cache {}", who,
                                   cache.folder));
   if (!cache.obstacle.empty()) finding.evidence += '\n' + cache.obstacle;
@@ -72,7 +73,7 @@ Finding blame_library(const Finding& symptom, const std::string& who, const Chan
   Finding finding = symptom;
   if (symptom.subject != change.culprit) {
     finding =
-        caused(symptom, "library-version-conflict", change.culprit,
+        caused(symptom, Code::library_version_conflict, change.culprit,
                fmt::format("{} breaks {}, which works with {}", change.culprit, who, change.rival));
   }
   if (preloaded) {
@@ -99,13 +100,14 @@ Finding blame_change(const Finding& symptom, const std::string& who, const Chang
     case Culprit::library:
       return blame_library(symptom, who, change, environment);
     case Culprit::linker:
-      return caused(
-          symptom,
-          symptom.code.starts_with("kernel-") ? symptom.code.c_str() : "kernel-launch-failed", name,
-          fmt::format("{} cannot link kernels: {} leads to no working linker (ld)", who,
-                      environment.setting(name)));
+      return caused(symptom,
+                    has_code(symptom, Code::kernel_build_failed) ? Code::kernel_build_failed
+                                                                 : Code::kernel_launch_failed,
+                    name,
+                    fmt::format("{} cannot link kernels: {} leads to no working linker (ld)", who,
+                                environment.setting(name)));
     case Culprit::driver_variable:
-      finding = caused(symptom, "variable-invalid", name,
+      finding = caused(symptom, Code::variable_invalid, name,
                        fmt::format("{} keeps {} from working", environment.setting(name), who));
       // Hiding devices is what these are for.
       if (name.ends_with("_VISIBLE_DEVICES")) finding.severity = Severity::warning;

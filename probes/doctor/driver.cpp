@@ -17,12 +17,6 @@ Diagnosis symptom_of(const Icd& icd, const Surroundings& around) {
   return {finding, std::nullopt, {icd.id}};
 }
 
-/// What is absent or is no driver stays so, whatever the variables are.
-bool may_be_curable(const Finding& symptom) {
-  return !symptom.code.starts_with("library-") || symptom.code == "library-invalid" ||
-         symptom.code == "library-version-conflict";
-}
-
 /// A driver that dies takes every other with it, so the proof of disabling it is that they appear.
 std::optional<Experiment> without(const Icd& icd, const Setup& setup) {
   Experiment others;
@@ -34,7 +28,7 @@ std::optional<Experiment> without(const Icd& icd, const Setup& setup) {
 }
 
 void add_explanation(const Icd& icd, const Lab& lab, Finding& finding) {
-  if (finding.code != "platform-empty" || !finding.evidence.empty()) return;
+  if (!has_code(finding, Code::platform_empty) || !finding.evidence.empty()) return;
   if (is_pocl(icd)) {
     const Experiment talkative{{{"POCL_DEBUG", "err,warn"}}, {icd.library}, Scope::alone};
     finding.evidence = last_words(lab.list(talkative).output);
@@ -59,15 +53,17 @@ DriverExamination examine_driver(const Icd& icd, const Surroundings& around, con
     return listing.platforms.empty() ? icd.id + " loads" : what_appears(listing);
   };
   const std::optional<Cure> cure =
-      may_be_curable(finding)
-          ? find_cure(suspects_for(icd, finding, around, lab.fresh_folder()), icd.status, attempt)
-          : std::nullopt;
+      row_of(finding).beyond_cure
+          ? std::nullopt
+          : find_cure(suspects_for(icd, finding, around, lab.fresh_folder()), icd.status, attempt);
   if (cure) {
     finding = blame(finding, icd.id, *cure, around.setup.environment, around.cache);
     diagnosis.proof.reset();
     return {diagnosis, cured};
   }
-  if (finding.code.starts_with("driver-")) diagnosis.proof = without(icd, around.setup);
+  if (is_broken(icd.status) && row_of(finding).site == Site::driver) {
+    diagnosis.proof = without(icd, around.setup);
+  }
   add_explanation(icd, lab, finding);
   return {diagnosis};
 }

@@ -9,16 +9,21 @@
 
 namespace clvet {
 
+Code code_of_loss(IcdStatus how) {
+  if (how == IcdStatus::hung) return Code::driver_hung;
+  return how == IcdStatus::exited ? Code::driver_exited : Code::driver_crashed;
+}
+
 std::optional<Finding> status_finding(const Icd& icd) {
   if (icd.status == IcdStatus::empty) {
     const bool plain = icd.message.starts_with("no ");
-    return Finding{"platform-empty", Severity::note, icd.id,
+    return Finding{code_name(Code::platform_empty), Severity::note, icd.id,
                    fmt::format("{} is installed, but offers {}{}", icd.id,
                                plain ? "" : "no device: ", icd.message),
                    last_words(icd.output)};
   }
   if (!is_broken(icd.status) || icd.status == IcdStatus::unloadable) return std::nullopt;
-  return Finding{fmt::format("driver-{}", name_of(icd.status)),
+  return Finding{code_name(code_of_loss(icd.status)),
                  Severity::error,
                  icd.id,
                  fmt::format("{} ({}) {}{}", icd.id, icd.library, icd.message,

@@ -5,9 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "probes/report/report.hpp"
+#include "probes/report/finding_codes.hpp"
 
 namespace clvet {
+
+/// For a probe that crashed, hung or exited.
+Code code_of_loss(IcdStatus how);
 
 /// An error for a driver that crashed, hung or exited, and a note for one that has no device.
 std::optional<Finding> status_finding(const Icd& icd);

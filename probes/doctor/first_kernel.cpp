@@ -68,7 +68,7 @@ Finding kernel_symptom(const DeviceOfIcd& listed, const KernelTrial& trial) {
   if (trial.status != IcdStatus::ok) why = "the driver " + why;
   if (!trial.site.empty()) why += ", inside " + trial.site;
 
-  Finding finding{trial.built ? "kernel-launch-failed" : "kernel-build-failed",
+  Finding finding{code_name(trial.built ? Code::kernel_launch_failed : Code::kernel_build_failed),
                   Severity::error,
                   icd.id,
                   "",
@@ -77,7 +77,7 @@ Finding kernel_symptom(const DeviceOfIcd& listed, const KernelTrial& trial) {
   // A driver that says why it gives up has failed. One that says nothing has died.
   if (trial.status == IcdStatus::hung ||
       (trial.status != IcdStatus::ok && finding.evidence.empty())) {
-    finding.code = fmt::format("driver-{}", name_of(trial.status));
+    finding.code = code_name(code_of_loss(trial.status));
   }
   const auto* missing = std::ranges::find_if(missing_parts, [&log](const MissingPart& part) {
     return log.find(part.words) != std::string::npos;

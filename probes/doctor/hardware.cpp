@@ -106,9 +106,10 @@ class VendorCheck {
     std::string evidence = unbound ? "no kernel driver is bound to the GPU" : "";
     if (gpu_ != nullptr && !unbound) evidence = "the GPU's kernel driver is " + gpu_->driver;
     if (hardware_.in_container) evidence = "this is a container, which was not given the device";
-    return {{"device-node-missing", setup_.devices().empty() ? Severity::error : Severity::warning,
-             node, fmt::format("there is no {}, so no driver can reach {}", node, title()),
-             evidence, way_to_make(node)}};
+    return {{code_name(Code::device_node_missing),
+             setup_.devices().empty() ? Severity::error : Severity::warning, node,
+             fmt::format("there is no {}, so no driver can reach {}", node, title()), evidence,
+             way_to_make(node)}};
   }
 
  private:
@@ -150,7 +151,7 @@ class VendorCheck {
       return std::nullopt;
     }
     return Diagnosis{
-        {"kernel-module-mismatch", Severity::error, own_->id,
+        {code_name(Code::kernel_module_mismatch), Severity::error, own_->id,
          fmt::format("NVIDIA's kernel module is {} and its library is {}, so {} offers no device",
                      hardware_.nvidia_module, version, own_->id),
          fmt::format("the library is {}\n{}", own_->library_path,
@@ -165,7 +166,7 @@ class VendorCheck {
     const bool is_built =
         std::string_view(vendor_.architectures).find(" " + setup_.host.architecture + " ") !=
         nowhere;
-    Finding finding{"gpu-without-icd", Severity::warning,
+    Finding finding{code_name(Code::gpu_without_icd), Severity::warning,
                     gpu_ != nullptr ? gpu_->address : vendor_.name,
                     fmt::format("{} is no OpenCL device: {}", title(), why)};
     if (gpu_ != nullptr) {
@@ -209,7 +210,7 @@ class VendorCheck {
 Diagnosis denied(const DeviceNode& node, Severity severity) {
   constexpr unsigned group_access = 0060;
   Finding finding{
-      "device-node-denied", severity, node.path,
+      code_name(Code::device_node_denied), severity, node.path,
       fmt::format("this user may not open {}, so no driver can reach its GPU", node.path),
       fmt::format("it belongs to {}:{}, with mode {:04o}", node.owner, node.group, node.mode)};
   const std::string group = shell_word(node.group);

@@ -1,8 +1,10 @@
 #include "probes/doctor/icd_files.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <climits>
 #include <filesystem>
 
@@ -47,6 +49,7 @@ IcdFile examine(const Icd& icd, const Setup& setup, const LibrarySearch& search)
                link_target(icd.file),
                std::filesystem::is_fifo(icd.file, ignored),
                !search.candidates(icd.library).empty()};
+  file.denied = access(icd.file.c_str(), R_OK) != 0 && errno == EACCES;
   file.meant = library_meant_by(file, setup, search);
   return file;
 }
@@ -64,9 +67,9 @@ std::string excerpt(const IcdFile& file) {
                      bytes.size() > most ? " and more" : "");
 }
 
-Diagnosis fault(const IcdFile& file, const char* code, const std::string& why, std::string fix) {
+Diagnosis fault(const IcdFile& file, Code code, const std::string& why, std::string fix) {
   const Icd& icd = file.icd;
-  return {{code, Severity::error, icd.file,
+  return {{code_name(code), Severity::error, icd.file,
            fmt::format("{} registers nothing: {}", base_name(icd.file), why),
            file.content.bytes.empty() ? "" : excerpt(file), std::move(fix)},
           std::nullopt,
@@ -76,13 +79,13 @@ Diagnosis fault(const IcdFile& file, const char* code, const std::string& why, s
 Diagnosis unreadable(const IcdFile& file, const LoaderRules& rules) {
   const std::string& path = file.icd.file;
   const std::string& error = file.content.error;
-  constexpr const char* code = "icd-file-unreadable";
+  constexpr Code code = Code::icd_file_unreadable;
   if (file.is_fifo) {
     return fault(file, code,
                  rules.is_ocl_icd ? "it is a FIFO, on which every program hangs" : "it is a FIFO",
                  fix::remove(path));
   }
-  if (error == "Permission denied") {
+  if (file.denied) {
     return fault(file, code, "this user may not read it",
                  fix::as_root("chmod a+r " + shell_word(absolute_path(path))));
   }
@@ -93,7 +96,7 @@ Diagnosis unreadable(const IcdFile& file, const LoaderRules& rules) {
 
 Diagnosis rewritten(const IcdFile& file, const std::string& why, const Setup& setup) {
   Diagnosis diagnosis =
-      fault(file, "icd-file-malformed", why, fix::write(file.icd.file, file.meant));
+      fault(file, Code::icd_file_malformed, why, fix::write(file.icd.file, file.meant));
   diagnosis.proof = Experiment{.libraries = {file.meant}};
   std::ranges::copy(setup.unregistered_ids(file.meant), std::back_inserter(diagnosis.explains));
   return diagnosis;
@@ -107,7 +110,8 @@ std::optional<Diagnosis> surplus_lines(const IcdFile& file) {
   const bool names_more =
       std::ranges::any_of(names_meant_in(bytes.substr(end)), looks_like_library);
   return Diagnosis{
-      {"icd-file-malformed", names_more ? Severity::warning : Severity::note, file.icd.file,
+      {code_name(Code::icd_file_malformed), names_more ? Severity::warning : Severity::note,
+       file.icd.file,
        fmt::format("{} has more than one line: this loader reads only the first, and Khronos's "
                    "would load nothing",
                    base_name(file.icd.file)),
@@ -122,7 +126,7 @@ std::optional<Diagnosis> judge_content(const IcdFile& file, const Setup& setup) 
   if (bytes.starts_with(elf_mark)) {
     const std::string why = "it is a library itself, where it should hold a library's name";
     if (!file.meant.empty()) return rewritten(file, why, setup);
-    return fault(file, "icd-file-malformed", why, fix::disable(file.icd));
+    return fault(file, Code::icd_file_malformed, why, fix::disable(file.icd));
   }
   if (!file.meant.empty() && file.meant != read) {
     return rewritten(file, flaw_in(bytes, read, file.meant), setup);
@@ -130,14 +134,14 @@ std::optional<Diagnosis> judge_content(const IcdFile& file, const Setup& setup) 
   const std::string remedy =
       file.icd.package.empty() ? fix::remove(file.icd.file) : fix::reinstall(file.icd.package);
   if (is_blank(bytes)) {
-    return fault(file, "icd-file-empty",
+    return fault(file, Code::icd_file_empty,
                  bytes.empty() ? "it is empty" : "it holds only blanks or comments", remedy);
   }
   const bool could_be_name = !read.empty() && printable(read) == read &&
                              base_name(read).size() <= NAME_MAX &&
                              (looks_like_library(read) || read.find(' ') == nowhere);
   if (could_be_name) return std::nullopt;
-  return fault(file, "icd-file-malformed", "what it holds is not a library's name", remedy);
+  return fault(file, Code::icd_file_malformed, "what it holds is not a library's name", remedy);
 }
 
 /// `pocl.icd` for `pocl`, `pocl.ICD`, `pocl.icd.bak` and `pocl.txt`, unless that is taken.
@@ -154,7 +158,7 @@ std::optional<Diagnosis> judge_name(const IcdFile& file, const Setup& setup) {
   const std::string name = lower_case(base_name(path));
   const bool names_library = file.library_exists || names_meant_in(file.content.bytes).size() == 1;
   if (file.meant.empty() || !(names_library || name.find(".icd") != nowhere)) return std::nullopt;
-  Finding finding{"icd-file-ignored", Severity::warning, path,
+  Finding finding{code_name(Code::icd_file_ignored), Severity::warning, path,
                   fmt::format("{} is ignored: loaders read only files whose names end in .icd",
                               base_name(path)),
                   excerpt(file)};

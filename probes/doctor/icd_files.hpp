@@ -24,6 +24,8 @@ struct IcdFile {
   std::string meant;
   /// The file that registers that same library, if this one is not read.
   std::string twin;
+  /// This user may not read it.
+  bool denied = false;
 };
 
 std::vector<IcdFile> find_icd_files(const Setup& setup, const LibrarySearch& search);

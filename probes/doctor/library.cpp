@@ -1,8 +1,10 @@
 #include "probes/doctor/library.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/suspects.hpp"
@@ -49,12 +51,11 @@ const Dependency* first_at_fault(const Icd& icd, const std::vector<Dependency>& 
 std::string who_uses(const Icd& icd) { return icd.file.empty() ? icd.id : base_name(icd.file); }
 
 /// An error whose fix, unless a better one is found, is to stop programs from trying.
-Diagnosis fault(const Icd& icd, const char* code, const std::string& subject,
-                const std::string& why) {
+Diagnosis fault(const Icd& icd, Code code, const std::string& subject, const std::string& why) {
   const std::string witness =
       icd.status == IcdStatus::unloadable ? icd.message : "loading it " + icd.message;
-  return {{code, Severity::error, subject, fmt::format("{} cannot be used: {}", who_uses(icd), why),
-           witness, fix::disable(icd)},
+  return {{code_name(code), Severity::error, subject,
+           fmt::format("{} cannot be used: {}", who_uses(icd), why), witness, fix::disable(icd)},
           std::nullopt,
           {icd.id}};
 }
@@ -76,18 +77,18 @@ Diagnosis replaced(Diagnosis diagnosis, const Icd& icd, const LibraryFacts& fact
 Diagnosis judge_own_file(const Setup& setup, const Icd& icd, const LibraryFacts& facts) {
   const ElfFile& file = facts.closure.front().file;
   if (file.path.empty()) {
-    return replaced(fault(icd, "library-missing", icd.library,
+    return replaced(fault(icd, Code::library_missing, icd.library,
                           fmt::format("its library {} is not installed", icd.library)),
                     icd, facts, "");
   }
   if (!file.foreign_architecture.empty()) {
     const std::string& own = setup.host.architecture;
-    return replaced(fault(icd, "library-wrong-architecture", file.path,
+    return replaced(fault(icd, Code::library_wrong_architecture, file.path,
                           fmt::format("its library {} is for {}, and programs here are {}",
                                       file.path, file.foreign_architecture, own)),
                     icd, facts, ":" + own);
   }
-  return replaced(fault(icd, "library-invalid", file.path,
+  return replaced(fault(icd, Code::library_invalid, file.path,
                         fmt::format("its library {} {}", file.path, file.defect)),
                   icd, facts, "");
 }
@@ -96,10 +97,10 @@ Diagnosis missing_dependency(const Setup& setup, const Icd& icd, const Dependenc
                              const LibraryFacts& facts) {
   const ElfFile& file = needed.file;
   Diagnosis diagnosis = file.path.empty()
-                            ? fault(icd, "library-dependency-missing", needed.name,
+                            ? fault(icd, Code::library_dependency_missing, needed.name,
                                     fmt::format("{} needs {}, which is not found",
                                                 base_name(needed.needed_by.back()), needed.name))
-                            : fault(icd, "library-wrong-architecture", file.path,
+                            : fault(icd, Code::library_wrong_architecture, file.path,
                                     fmt::format("it needs {}, and the only one, {}, is for {}",
                                                 needed.name, file.path, file.foreign_architecture));
   if (!facts.nearby_folder.empty()) {
@@ -123,7 +124,7 @@ Diagnosis judge_file(const Setup& setup, const Icd& icd, const Dependency& culpr
   } else {
     diagnosis = file.defect.empty()
                     ? missing_dependency(setup, icd, culprit, facts)
-                    : fault(icd, "library-invalid", file.path,
+                    : fault(icd, Code::library_invalid, file.path,
                             fmt::format("it needs {}, which {}", file.path, file.defect));
     diagnosis.finding.evidence +=
         fmt::format("\n{} -> {}", join(culprit.needed_by, " -> "), culprit.name);
@@ -132,7 +133,7 @@ Diagnosis judge_file(const Setup& setup, const Icd& icd, const Dependency& culpr
     diagnosis.finding.fix = fix::reinstall(facts.damaged_package);
     diagnosis.proof.reset();
   }
-  if (file.defect.ends_with("Permission denied")) {
+  if (facts.denied) {
     diagnosis.finding.fix = fix::as_root("chmod a+r " + shell_word(real_path(file.path)));
     diagnosis.proof.reset();
   }
@@ -149,7 +150,7 @@ std::string between(const std::string& text, std::string_view start, std::string
 /// From the dynamic linker's words: at loading, or at the first call where binding is lazy.
 std::optional<Diagnosis> judge_symbols(const Icd& icd, const std::vector<Dependency>& closure) {
   const std::string words = (icd.status == IcdStatus::unloadable ? icd.message : icd.output) + '\n';
-  constexpr const char* code = "library-version-conflict";
+  constexpr Code code = Code::library_version_conflict;
   const std::string version = between(words, "version `", "' not found");
   if (!version.empty()) {
     const auto old = std::ranges::find_if(closure, [&words](const Dependency& each) {
@@ -181,6 +182,7 @@ LibraryFacts find_library_facts(const Icd& icd, const LibrarySearch& search) {
   }
   const std::string& path = culprit->file.path;
   if (!culprit->file.defect.empty()) facts.damaged_package = PackageOwners({path}).owner_of(path);
+  facts.denied = access(path.c_str(), R_OK) != 0 && errno == EACCES;
   return facts;
 }
 
@@ -188,13 +190,13 @@ std::optional<Diagnosis> judge_library(const Setup& setup, const Icd& icd,
                                        const LibraryFacts& facts) {
   const ElfFile& file = facts.closure.front().file;
   if (file.soname.starts_with("libOpenCL.so") && devices_of(icd).empty()) {
-    return fault(icd, "library-is-a-loader", icd.library,
+    return fault(icd, Code::library_is_a_loader, icd.library,
                  fmt::format("{} is an ICD loader itself, not a driver", icd.library));
   }
   if (!is_broken(icd.status)) return std::nullopt;
   if (icd.message.starts_with(not_an_icd)) {
     return fault(
-        icd, "library-not-an-icd", icd.library,
+        icd, Code::library_not_an_icd, icd.library,
         fmt::format("{} is a library, but no OpenCL driver that a loader accepts", icd.library));
   }
   if (const Dependency* culprit = first_at_fault(icd, facts.closure)) {
@@ -205,7 +207,7 @@ std::optional<Diagnosis> judge_library(const Setup& setup, const Icd& icd,
   const std::string absent = between(icd.message, "", ": cannot open shared object file: No such");
   if (!absent.empty())
     return missing_dependency(setup, icd, {absent, {}, "", {icd.library}}, facts);
-  return fault(icd, "library-invalid", file.path,
+  return fault(icd, Code::library_invalid, file.path,
                fmt::format("the dynamic linker refuses {}", file.path));
 }
 
@@ -216,7 +218,7 @@ std::optional<Diagnosis> judge_cxx_library(const Setup& setup, const ElfFile& us
   const std::optional<Change> dropping = dropping_folder_of(used.path, setup.environment);
   if (lacking.empty() || !used.usable() || !dropping) return std::nullopt;
   return Diagnosis{
-      {"library-version-conflict", Severity::warning, used.path,
+      {code_name(Code::library_version_conflict), Severity::warning, used.path,
        fmt::format("LD_LIBRARY_PATH puts {} before the distribution's newer one, which drivers and "
                    "programs may need",
                    used.path),

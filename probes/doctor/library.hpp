@@ -19,6 +19,8 @@ struct LibraryFacts {
   std::string nearby_folder;
   /// The package of the first damaged file.
   std::string damaged_package;
+  /// This user may not read that file.
+  bool denied = false;
 };
 
 LibraryFacts find_library_facts(const Icd& icd, const LibrarySearch& search);

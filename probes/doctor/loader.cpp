@@ -37,7 +37,7 @@ std::string route_to(const std::string& path, const Setup& setup, const LoaderFi
 
 Diagnosis unusable_loader(const Setup& setup, const LoaderFiles& files) {
   const ElfFile& file = files.first.file;
-  Finding finding{"loader-missing", Severity::error, soname,
+  Finding finding{code_name(Code::loader_missing), Severity::error, soname,
                   fmt::format("there is no usable {}, so no OpenCL program can start", soname),
                   setup.loader.error};
   if (files.shadowed.empty()) {
@@ -45,7 +45,7 @@ Diagnosis unusable_loader(const Setup& setup, const LoaderFiles& files) {
     finding.fix = (damaged ? fix::reinstall : fix::install)("ocl-icd-libopencl1");
     return {finding};
   }
-  finding.code = "loader-shadowed";
+  finding.code = code_name(Code::loader_shadowed);
   finding.subject = real_path(file.path);
   finding.message =
       fmt::format("{} is no usable loader, and comes before {}", file.path, files.shadowed);
@@ -76,7 +76,7 @@ Diagnosis shadowing_loader(const Setup& setup, const LoaderFiles& files) {
     std::ranges::copy(setup.unregistered_ids(icd.library), std::back_inserter(explained));
   }
   const bool same_rules = setup.loader.rules.is_ocl_icd == files.shadowed_is_ocl_icd;
-  Finding finding{"loader-shadowed", Severity::warning, loader.path};
+  Finding finding{code_name(Code::loader_shadowed), Severity::warning, loader.path};
   if (hidden.empty() && same_rules) finding.severity = Severity::note;
   if (!hidden.empty() && setup.devices().empty()) finding.severity = Severity::error;
   finding.message = fmt::format("programs get the loader {} instead of the distribution's {}",

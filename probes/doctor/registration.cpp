@@ -36,7 +36,7 @@ Diagnosis duplicate(const Setup& setup, const Icd& kept, const Icd& extra) {
   const bool one_file = kept.library_path == extra.library_path;
   const bool harmless = one_file && !setup.loader.rules.is_ocl_icd;
   Finding finding{
-      "icd-duplicate",
+      code_name(Code::icd_duplicate),
       harmless ? Severity::note : Severity::warning,
       origin_of(extra),
       fmt::format(
@@ -81,7 +81,7 @@ std::vector<Diagnosis> judge_duplicates(const Setup& setup) {
 }
 
 Diagnosis judge_unregistered(const Setup& setup, const Icd& icd) {
-  Finding finding{"icd-unregistered", Severity::note, icd.id,
+  Finding finding{code_name(Code::icd_unregistered), Severity::note, icd.id,
                   fmt::format("{} ({}) is installed, but no file in {} registers it, so programs "
                               "do not see it",
                               icd.id, icd.library, setup.source)};
@@ -99,14 +99,14 @@ Diagnosis judge_unregistered(const Setup& setup, const Icd& icd) {
 Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied) {
   if (folder_denied) {
     Diagnosis diagnosis{
-        {"icd-file-unreadable", Severity::error, setup.source,
+        {code_name(Code::icd_file_unreadable), Severity::error, setup.source,
          fmt::format("this user may not read the folder {}, so no driver is found", setup.source),
          "", fix::as_root("chmod a+rx " + shell_word(absolute_path(setup.source)))}};
     for (const Icd& icd : setup.icds) diagnosis.explains.push_back(icd.id);
     return diagnosis;
   }
   Finding finding{
-      "no-icd", Severity::error, setup.source,
+      code_name(Code::no_icd), Severity::error, setup.source,
       fmt::format("no driver is registered: there is no .icd file in {}", setup.source)};
   if (const auto found = std::ranges::find_if(setup.icds, is_wanted); found != setup.icds.end()) {
     finding.fix = registering(setup, *found);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "probes/protocol/messages.hpp"
+#include "probes/report/finding_codes.hpp"
 #include "probes/runner/child.hpp"
 #include "probes/system/environment.hpp"
 

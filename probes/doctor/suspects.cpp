@@ -202,7 +202,7 @@ Suspects suspects_for(const Icd& icd, const Finding& symptom, const Surroundings
     std::ranges::copy(changes, std::back_inserter(suspects.likely));
     if (also_sweeping) std::ranges::copy(changes, std::back_inserter(suspects.sweeping));
   };
-  const bool loads = !symptom.code.starts_with("library-");
+  const bool loads = row_of(symptom).site != Site::library;
   const bool cache_first = !around.cache.obstacle.empty() || around.cache.noexec;
   const std::vector<Change> caches =
       loads && is_pocl(icd) ? other_caches(around.cache, fresh_cache) : std::vector<Change>();

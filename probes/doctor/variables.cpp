@@ -21,15 +21,16 @@ std::string loader_title(const Setup& setup) {
 }
 
 /// Unsetting is the fix unless a better one is known. There is no gain to prove by it.
-Diagnosis about(const Setup& setup, const char* code, Severity severity, const std::string& name,
+Diagnosis about(const Setup& setup, Code code, Severity severity, const std::string& name,
                 const std::string& fault) {
-  return {{code, severity, name, fmt::format("{} {}", setup.environment.setting(name), fault),
+  return {{code_name(code), severity, name,
+           fmt::format("{} {}", setup.environment.setting(name), fault),
            "the loader is " + setup.loader.loader->path, fix::change({{name, std::nullopt}})}};
 }
 
 Diagnosis invalid(const Setup& setup, const std::string& name, const std::string& fault,
                   const EnvironmentChanges& cure) {
-  return fixed_by(about(setup, "variable-invalid", Severity::error, name, fault).finding, cure);
+  return fixed_by(about(setup, Code::variable_invalid, Severity::error, name, fault).finding, cure);
 }
 
 /// Not the copies that an environment's scripts keep in order to restore them.
@@ -41,7 +42,7 @@ bool is_meant_for_loader(std::string_view name) {
 
 Diagnosis ignored(const Setup& setup, const std::string& name) {
   Diagnosis diagnosis =
-      about(setup, "variable-ignored", Severity::warning, name,
+      about(setup, Code::variable_ignored, Severity::warning, name,
             fmt::format("has no effect: {} does not read it", loader_title(setup)));
   const LoaderRules& rules = setup.loader.rules;
   const std::vector<std::string> values = setup.environment.entries(name);
@@ -128,16 +129,16 @@ std::vector<Diagnosis> judge_lesser_values(const Setup& setup, const VariableTar
   std::vector<Diagnosis> found;
   if (is_read("OPENCL_VENDOR_PATH") && is_read("OCL_ICD_VENDORS") &&
       setup.source == environment.value("OCL_ICD_VENDORS")) {
-    found.push_back(about(setup, "variable-ignored", Severity::warning, "OPENCL_VENDOR_PATH",
+    found.push_back(about(setup, Code::variable_ignored, Severity::warning, "OPENCL_VENDOR_PATH",
                           "has no effect while OCL_ICD_VENDORS is set"));
   }
   const std::string sort = environment.value("OCL_ICD_PLATFORM_SORT");
   if (is_read("OCL_ICD_PLATFORM_SORT") && sort != "none" && sort != "devices") {
-    found.push_back(about(setup, "variable-invalid", Severity::warning, "OCL_ICD_PLATFORM_SORT",
+    found.push_back(about(setup, Code::variable_invalid, Severity::warning, "OCL_ICD_PLATFORM_SORT",
                           "is neither `none` nor `devices`, and has no effect"));
   }
   if (is_read("OPENCL_LAYERS") && !targets.missing_layers.empty()) {
-    found.push_back(about(setup, "variable-invalid", Severity::warning, "OPENCL_LAYERS",
+    found.push_back(about(setup, Code::variable_invalid, Severity::warning, "OPENCL_LAYERS",
                           fmt::format("names {}, which is no library that can be loaded",
                                       targets.missing_layers.front())));
   }

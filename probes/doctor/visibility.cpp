@@ -11,7 +11,7 @@
 namespace clvet {
 namespace {
 
-constexpr const char* code = "device-easily-missed";
+constexpr Code code = Code::device_easily_missed;
 
 bool is_gpu(const ListedDevice& device) { return has_type(device, "gpu"); }
 
@@ -22,7 +22,7 @@ bool is_alike(const Platform& left, const Platform& right) {
 
 Diagnosis of_rare_type(const ListedDevice& device, bool there_is_a_gpu) {
   const bool custom = has_type(device, "custom");
-  return {{code, there_is_a_gpu ? Severity::note : Severity::warning, device.id,
+  return {{code_name(code), there_is_a_gpu ? Severity::note : Severity::warning, device.id,
            fmt::format("{} is {}, so programs that ask for a GPU or a CPU miss it",
                        title_of(device), custom ? "a custom device" : "an accelerator"),
            fmt::format("a program must ask for {}",
@@ -36,7 +36,7 @@ Diagnosis behind(const Platform& first, const DeviceOfIcd& listed, const LoaderR
   const bool is_better = first.devices.empty() ||
                          (is_gpu(*listed.device) && std::ranges::none_of(first.devices, is_gpu));
   return fixed_by(
-      {code, is_better ? Severity::warning : Severity::note, listed.device->id,
+      {code_name(code), is_better ? Severity::warning : Severity::note, listed.device->id,
        fmt::format("{} is not on the first platform, so programs that take that one miss it",
                    title_of(*listed.device)),
        fmt::format("the first is {}, with {}", first.name,

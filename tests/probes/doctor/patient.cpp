@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "probes/report/finding_codes.hpp"
 #include "probes/report/report_json.hpp"
 #include "probes/system/library_search.hpp"
 
@@ -14,7 +15,7 @@ Examination read_examination(const Finished& run) {
   const Json findings = Json::parse(run.out).at("findings");
   Examination examination{run.status, findings.get<std::vector<Finding>>(), findings.dump(1)};
   std::erase_if(examination.findings, [](const Finding& finding) {
-    return finding.code.starts_with("device-node-") || finding.code == "gpu-without-icd";
+    return row_of(finding).site == Site::node || has_code(finding, Code::gpu_without_icd);
   });
   return examination;
 }

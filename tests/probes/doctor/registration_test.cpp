@@ -103,7 +103,8 @@ BOOST_AUTO_TEST_CASE(what_is_no_regular_file_is_unreadable_and_hangs_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(a_file_or_folder_that_the_user_may_not_read_is_opened_up) {
-  const IcdFile file{.icd = {.file = "/v/a.icd"}, .content = {.error = "Permission denied"}};
+  const IcdFile file{
+      .icd = {.file = "/v/a.icd"}, .content = {.error = "Permission denied"}, .denied = true};
   for (const Diagnosis& diagnosis :
        {judge_icd_files({}, {file}).at(0), judge_lack_of_icds({.source = "/v"}, true)}) {
     BOOST_TEST(diagnosis.finding.code == "icd-file-unreadable");

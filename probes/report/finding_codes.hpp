@@ -1,0 +1,129 @@
+// The table of the findings' codes. A report holds a code as text, so that it opens whichever clvet
+// wrote it. The tests hold the tables of docs/doctor.md and docs/cuda.md to this one.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "probes/report/report.hpp"
+
+namespace clvet {
+
+enum class Code {
+  loader_missing,
+  loader_shadowed,
+  variable_ignored,
+  variable_invalid,
+  probe_unusable,
+  no_icd,
+  icd_file_unreadable,
+  icd_file_empty,
+  icd_file_malformed,
+  icd_file_ignored,
+  icd_duplicate,
+  icd_unregistered,
+  library_missing,
+  library_invalid,
+  library_wrong_architecture,
+  library_dependency_missing,
+  library_version_conflict,
+  library_not_an_icd,
+  library_is_a_loader,
+  driver_crashed,
+  driver_hung,
+  driver_exited,
+  drivers_conflict,
+  platform_empty,
+  driver_needs_variable,
+  cache_unwritable,
+  kernel_build_failed,
+  kernel_launch_failed,
+  gpu_without_icd,
+  kernel_module_mismatch,
+  device_easily_missed,
+  device_node_missing,
+  device_node_denied,
+  cuda_stub_library,
+  cuda_library_broken,
+  cuda_start_failed,
+  cuda_driver_too_old,
+  cuda_ptx_too_new,
+  cuda_gpu_too_old,
+  cuda_gpu_too_new,
+  cudnn_part_missing,
+  cudnn_wrong_cuda,
+};
+
+/// Where on a program's path to a device the fault lies.
+enum class Site { loader, registration, library, driver, first_kernel, hardware, node, cuda };
+
+struct CodeRow {
+  Code code;
+  std::string_view name;
+  Site site;
+  /// What is absent, or is no driver, stays so whatever the variables are: no cure is sought.
+  bool beyond_cure = false;
+};
+
+inline constexpr auto finding_codes = std::to_array<CodeRow>({
+    {Code::loader_missing, "loader-missing", Site::loader},
+    {Code::loader_shadowed, "loader-shadowed", Site::loader},
+    {Code::variable_ignored, "variable-ignored", Site::loader},
+    {Code::variable_invalid, "variable-invalid", Site::loader},
+    {Code::probe_unusable, "probe-unusable", Site::loader},
+    {Code::no_icd, "no-icd", Site::registration},
+    {Code::icd_file_unreadable, "icd-file-unreadable", Site::registration},
+    {Code::icd_file_empty, "icd-file-empty", Site::registration},
+    {Code::icd_file_malformed, "icd-file-malformed", Site::registration},
+    {Code::icd_file_ignored, "icd-file-ignored", Site::registration},
+    {Code::icd_duplicate, "icd-duplicate", Site::registration},
+    {Code::icd_unregistered, "icd-unregistered", Site::registration},
+    {Code::library_missing, "library-missing", Site::library, true},
+    {Code::library_invalid, "library-invalid", Site::library},
+    {Code::library_wrong_architecture, "library-wrong-architecture", Site::library, true},
+    {Code::library_dependency_missing, "library-dependency-missing", Site::library, true},
+    {Code::library_version_conflict, "library-version-conflict", Site::library},
+    {Code::library_not_an_icd, "library-not-an-icd", Site::library, true},
+    {Code::library_is_a_loader, "library-is-a-loader", Site::library, true},
+    {Code::driver_crashed, "driver-crashed", Site::driver},
+    {Code::driver_hung, "driver-hung", Site::driver},
+    {Code::driver_exited, "driver-exited", Site::driver},
+    {Code::drivers_conflict, "drivers-conflict", Site::driver},
+    {Code::platform_empty, "platform-empty", Site::driver},
+    {Code::driver_needs_variable, "driver-needs-variable", Site::driver},
+    {Code::cache_unwritable, "cache-unwritable", Site::first_kernel},
+    {Code::kernel_build_failed, "kernel-build-failed", Site::first_kernel},
+    {Code::kernel_launch_failed, "kernel-launch-failed", Site::first_kernel},
+    {Code::gpu_without_icd, "gpu-without-icd", Site::hardware},
+    {Code::kernel_module_mismatch, "kernel-module-mismatch", Site::hardware},
+    {Code::device_easily_missed, "device-easily-missed", Site::hardware},
+    {Code::device_node_missing, "device-node-missing", Site::node},
+    {Code::device_node_denied, "device-node-denied", Site::node},
+    {Code::cuda_stub_library, "cuda-stub-library", Site::cuda},
+    {Code::cuda_library_broken, "cuda-library-broken", Site::cuda},
+    {Code::cuda_start_failed, "cuda-start-failed", Site::cuda},
+    {Code::cuda_driver_too_old, "cuda-driver-too-old", Site::cuda},
+    {Code::cuda_ptx_too_new, "cuda-ptx-too-new", Site::cuda},
+    {Code::cuda_gpu_too_old, "cuda-gpu-too-old", Site::cuda},
+    {Code::cuda_gpu_too_new, "cuda-gpu-too-new", Site::cuda},
+    {Code::cudnn_part_missing, "cudnn-part-missing", Site::cuda},
+    {Code::cudnn_wrong_cuda, "cudnn-wrong-cuda", Site::cuda},
+});
+
+/// For Finding::code.
+inline std::string code_name(Code code) {
+  const auto* row = std::ranges::find(finding_codes, code, &CodeRow::code);
+  return std::string(finding_codes.at(row - finding_codes.begin()).name);
+}
+
+inline bool has_code(const Finding& finding, Code code) { return finding.code == code_name(code); }
+
+/// Of a finding that this program made. Throws std::out_of_range for any other code.
+inline const CodeRow& row_of(const Finding& finding) {
+  const auto* row = std::ranges::find(finding_codes, finding.code, &CodeRow::name);
+  return finding_codes.at(row - finding_codes.begin());
+}
+
+}  // namespace clvet
