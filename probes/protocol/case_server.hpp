@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "probes/protocol/messages.hpp"
+#include "suites/framework/absence.hpp"
 #include "suites/framework/call_record.hpp"
 #include "suites/framework/case_name.hpp"
 #include "suites/framework/registry.hpp"
@@ -94,6 +95,7 @@ class CaseServer {
     } catch (const Skip& skip) {
       result.outcome = Outcome::skip;
       result.message = skip.what();
+      result.needs_absence = dynamic_cast<const NeedsAbsence*>(&skip) != nullptr;
     } catch (const Failure& failure) {
       result.message = failure.what();
       const Place place = places_.at(name);

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <set>
 
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
 
@@ -340,7 +341,7 @@ void writable_3d_formats_agree(Stage& s) {
 }
 
 void read_write_formats_agree(Stage& s) {
-  require(!has_read_write_images(s.device), "a device without read-write images");
+  require_absence(!has_read_write_images(s.device), "a device without read-write images");
   const bool listed = !formats_for(s, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D).empty();
   expect_agree(false, "a format for reading and writing", listed);
 }
@@ -354,7 +355,7 @@ void depth_formats_agree(Stage& s) {
 }
 
 void absent_svm_is_not_allocated(Stage& s) {
-  require(!has_svm(s.device), "a device without shared virtual memory");
+  require_absence(!has_svm(s.device), "a device without shared virtual memory");
   expect_equal<void*>("the result of clSVMAlloc",
                       s.api.clSVMAlloc(s.context(), CL_MEM_READ_WRITE, 64, 0), nullptr);
 }

@@ -1,5 +1,6 @@
 // Misuses of the calls on platforms, devices, contexts, queues and events, and calls to optional
 // features that the device lacks.
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/api/misuse.hpp"
 
 namespace clvet::opencl::host_api {
@@ -37,9 +38,9 @@ cl_int partition_into_too_many(Stage& s) {
 }
 
 cl_int partition_by_unlisted_scheme(Stage& s) {
-  require(!has_partition(s.device, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN) &&
-              s.device.query<cl_bitfield>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN) == 0,
-          "a device without affinity domains");
+  require_absence(!has_partition(s.device, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN) &&
+                      s.device.query<cl_bitfield>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN) == 0,
+                  "a device without affinity domains");
   const Partition scheme{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA, 0};
   cl_uint count = 0;
   return s.api.clCreateSubDevices.status(s.id, in(scheme), 0, nullptr, out(count));
@@ -77,8 +78,8 @@ cl_int make_queue(Stage& s, const std::vector<cl_queue_properties>& properties) 
 
 cl_bitfield unsupported_order(Stage& s) {
   const auto offered = s.device.query<cl_bitfield>(CL_DEVICE_QUEUE_PROPERTIES);
-  require((offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
-          "a device without out-of-order queues");
+  require_absence((offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
+                  "a device without out-of-order queues");
   return CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 }
 
@@ -101,7 +102,7 @@ void require_timer(Stage& s) { require(has_host_timer(s.device), "a host timer")
 /// OpenCL 3.0 says what the calls of an absent feature return.
 Stage& without(Stage& s, Capability feature) {
   s.device.require_version({3, 0});
-  require(!feature(s.device), "a device without that optional feature");
+  require_absence(!feature(s.device), "a device without that optional feature");
   return s;
 }
 

@@ -1,6 +1,7 @@
 // Misuses of the calls that make and manage buffers, images, pipes and samplers.
 #include <limits>
 
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/api/misuse.hpp"
 
 namespace clvet::opencl::host_api {
@@ -42,7 +43,8 @@ struct Recipe {
   }
   void exceed_allocation() {
     const auto most = stage.device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    require(most < std::numeric_limits<size_t>::max(), "an allocation limit that fits a size_t");
+    require_absence(most < std::numeric_limits<size_t>::max(),
+                    "an allocation limit that fits a size_t");
     size = static_cast<size_t>(most) + 1;
   }
   auto description() const { return std::span(&shape, has_shape ? 1 : 0); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/api/misuse.hpp"
 
 namespace clvet::opencl::host_api {
@@ -166,7 +167,8 @@ cl_int launch_past_item_size(Stage& s) {
 }
 
 cl_int launch_empty(Stage& s, const Sizes& global) {
-  require(s.device.version() < Version{2, 1}, "OpenCL 2.0 or older, where a range is never empty");
+  require_absence(s.device.version() < Version{2, 1},
+                  "OpenCL 2.0 or older, where a range is never empty");
   return launch(s, s.ready_kernel(), 1, global);
 }
 
@@ -179,8 +181,9 @@ void CL_CALLBACK do_nothing(void* /*arguments*/) {}
 cl_int native(Stage& s, bool supported, void(CL_CALLBACK* function)(void*), Data arguments,
               size_t size, cl_uint count = 0) {
   const auto abilities = s.device.query<cl_bitfield>(CL_DEVICE_EXECUTION_CAPABILITIES);
-  require(((abilities & CL_EXEC_NATIVE_KERNEL) != 0) == supported,
-          supported ? "CL_EXEC_NATIVE_KERNEL" : "a device without native kernels");
+  const bool offered = (abilities & CL_EXEC_NATIVE_KERNEL) != 0;
+  require(offered || !supported, "CL_EXEC_NATIVE_KERNEL");
+  require_absence(!offered || supported, "a device without native kernels");
   return s.api.clEnqueueNativeKernel.status(s.queue(), function, in(arguments), size, count,
                                             nullptr, nullptr, 0, nullptr, nullptr);
 }
@@ -282,7 +285,7 @@ constexpr auto misuses = std::to_array<Misuse>({
     {"clSetKernelArg/local-with-value", CL_INVALID_ARG_VALUE,
      CLVET_TRY(set(scratch(s), 1, 64, in(s.host())))},
     {"clSetKernelArg/local-of-zero", CL_INVALID_ARG_SIZE,
-     CLVET_TRY(require(s.device.version() < Version{3, 1}, "OpenCL 3.0 or older"),
+     CLVET_TRY(require_absence(s.device.version() < Version{3, 1}, "OpenCL 3.0 or older"),
                set(scratch(s), 1, 0, nullptr))},
     {"clSetKernelArg/null-image", bad_memory, CLVET_TRY(set_handle<cl_mem>(pictures(s), 0, nullptr))},
     {"clSetKernelArg/buffer-for-image", bad_memory, CLVET_TRY(set_handle(pictures(s), 0, s.buffer()))},

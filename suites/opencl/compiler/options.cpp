@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/compiler/claims.hpp"
 #include "suites/opencl/compiler/programs.hpp"
 #include "suites/opencl/language.hpp"
@@ -197,8 +198,9 @@ void add_languages(Registry& registry) {
     const auto needs = [language, number](bool offered) {
       return [language, number, offered](Device& device) {
         device.require_compiler();
-        require(offers_language(device, language) == offered,
-                (offered ? "OpenCL C " : "a device without OpenCL C ") + number);
+        const bool has_it = offers_language(device, language);
+        require(has_it || !offered, "OpenCL C " + number);
+        require_absence(!has_it || offered, "a device without OpenCL C " + number);
       };
     };
     const std::string option = "-cl-std=CL" + number;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/images/operation.hpp"
 #include "suites/opencl/status.hpp"
 
@@ -60,7 +61,12 @@ std::vector<cl_mem_flags> required_accesses(const Device& device, const ImageTyp
   std::vector<cl_mem_flags> flags = access_flags(device);
   std::erase_if(flags,
                 [&](cl_mem_flags access) { return !is_required(device, type, format, access); });
-  require(!flags.empty(), "a version and a profile that require the format");
+  // OpenCL 3.0 dropped these from the list of 2.x, and no optional feature brings them back.
+  const bool dropped = device.version() >= Version{3, 0} && !device.is_embedded() &&
+                       is_in_opencl_2_list(format) && !is_in_full_list(format) &&
+                       !is_in_read_write_list(format) && !format.is_depth();
+  (dropped ? require_absence : require)(!flags.empty(),
+                                        "a version and a profile that require the format");
   return flags;
 }
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <list>
 
+#include "suites/framework/absence.hpp"
 #include "suites/opencl/events/gate.hpp"
 #include "suites/opencl/svm/allocation.hpp"
 
@@ -45,13 +46,13 @@ void refuses(Device& device, std::string_view what, cl_svm_mem_flags flags, std:
 
 void refuses_too_much(Device& device) {
   const auto most = device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-  require(most < SIZE_MAX, "a largest allocation that a size_t can exceed");
+  require_absence(most < SIZE_MAX, "a largest allocation that a size_t can exceed");
   refuses(device, "a byte more than CL_DEVICE_MAX_MEM_ALLOC_SIZE", CL_MEM_READ_WRITE,
           static_cast<std::size_t>(most + 1));
 }
 
 void refuses_what_it_lacks(Device& device) {
-  require(!fine_atomic.is_offered(device), "a device that lacks some kind of SVM buffer");
+  require_absence(!fine_atomic.is_offered(device), "a device that lacks some kind of SVM buffer");
   for (const Kind* kind : buffer_kinds) {
     if (!kind->is_offered(device)) refuses(device, kind->capability_name, kind->flags, 64);
   }

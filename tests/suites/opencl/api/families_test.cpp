@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "tests/harness/cases.hpp"
+#include "tests/harness/report.hpp"
 
 using namespace clvet::testing;
 
@@ -47,6 +48,28 @@ BOOST_AUTO_TEST_CASE(a_wrong_sub_device_is_caught) {
 
 BOOST_AUTO_TEST_CASE(a_fault_in_other_threads_is_caught) {
   expect_caught("bug other-threads-run-one-item", "api/threads");
+}
+
+BOOST_AUTO_TEST_CASE(a_skip_says_whether_the_device_has_too_much_or_too_little) {
+  const std::map<std::string, bool> needs_absence{
+      {"api/optional/svm/allocation", true},
+      {"api/error/clEnqueueSVMMap/unsupported", true},
+      {"api/error/clEnqueueNativeKernel/unsupported", true},
+      {"api/error/clEnqueueNDRangeKernel/empty-range", true},
+      {"compiler/option/cl-std-not-offered/CL1.2", true},
+      {"images/required/2d/CL_RG/CL_FLOAT", true},
+      {"compiler/option/cl-std/CL3.1", false},
+      {"api/error/clCreatePipe/zero-packets", false}};
+  const Sandbox sandbox;
+  sandbox.add_faulty("faulty", "device-uint 0x1071 0");
+  std::vector<std::string> arguments{"check", "--level", "full"};
+  for (const auto& [name, absence] : needs_absence) arguments.push_back(name);
+  const Reported run = report_of(sandbox, arguments);
+  BOOST_TEST(run.json.at("results").size() == needs_absence.size(), run.err);
+  for (const auto& result : run.json.at("results")) {
+    BOOST_TEST(result.at("outcome") == "skip", result);
+    BOOST_TEST(result.value("needs_absence", false) == needs_absence.at(result.at("case")), result);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
