@@ -4,6 +4,6 @@
 
 namespace clvet {
 
-ExitCode doctor_command(const Options& options) { return with_probes(options, examine_machine); }
+ExitCode doctor_command(const Options& options) { return with_probes(options, examine_installed); }
 
 }  // namespace clvet

@@ -29,11 +29,13 @@ struct Stage {
 
 struct Drivers {
   std::vector<Stage> working;
+  /// All of them, each with the devices that it has once it is enabled.
+  std::vector<Icd> listed;
   /// What is wrong with each of the others.
   std::vector<std::string> broken;
   /// Those that load, and offer no device.
   std::vector<std::string> idle;
-  /// The values of `--icd` that name no ICD.
+  /// The options that ask for a driver or a device by name, and get no device.
   std::vector<std::string> absent;
   /// What there is, if that is not what was asked for.
   std::vector<std::string> remarks;
@@ -48,6 +50,7 @@ EnvironmentChanges enable(const Invocation& invocation, Icd& icd) {
     survey_icd(invocation.supervisor, {listing_limit(invocation.options), false, changes}, again);
     if (again.status == IcdStatus::empty) continue;
     again.file = icd.file;
+    again.option = icd.option;
     icd = std::move(again);
     return changes;
   }
@@ -69,6 +72,7 @@ void add_drivers(const Invocation& invocation, const Setup& setup, Drivers& driv
   for (Icd icd : setup.icds) {
     if (!setup.in_use(icd)) continue;
     Stage stage{.icd = icd.id, .needed = enable(invocation, icd)};
+    drivers.listed.push_back(icd);
     if (is_broken(icd.status)) {
       drivers.broken.push_back(fmt::format("{} is broken: {}", icd.id, icd.message));
       continue;
@@ -112,14 +116,7 @@ Drivers find_drivers(const Options& options) {
   Drivers drivers{.remarks = invocation.remarks};
   add_drivers(invocation, setup, drivers);
   for (const Setup& other : setup.others) add_drivers(invocation, other, drivers);
-  for (const std::string& name : options.devices.icds) {
-    const auto lacks_it = [&name](const Setup& each) {
-      return !unmatched_options(each.icds, {.icds = {name}}).empty();
-    };
-    if (lacks_it(setup) && std::ranges::all_of(setup.others, lacks_it)) {
-      drivers.absent.push_back(name);
-    }
-  }
+  drivers.absent = unmatched_options(drivers.listed, options.devices);
   if (supervisor.interrupted()) throw Interrupted();
   // First those that programs get as things are.
   std::stable_partition(drivers.working.begin(), drivers.working.end(),
@@ -138,7 +135,9 @@ int run_on(const Stage& stage, const std::vector<std::string>& command) {
   changes["CLVET_ICD"] = stage.icd;
   const std::string title = title_of(stage.device);
   complain(fmt::format("running {} on {}{}", shell_word(command.front()), title, settings));
-  const CommandEnd end = run_in_foreground(command, changes);
+  const std::string refusal =
+      split(complaint("cannot run " + printable(command.front())), '\n').front();
+  const CommandEnd end = run_in_foreground(command, changes, refusal);
   if (end.status != 0) {
     complain(fmt::format("{} {} on {}", shell_word(command.front()), end.words, title));
   }
@@ -161,7 +160,7 @@ ExitCode run_on_each(const Drivers& drivers, const std::vector<std::string>& com
   outcomes.insert(outcomes.end(), drivers.idle.begin(), drivers.idle.end());
   complain(join(outcomes, "; "));
   if (failure != 0) return static_cast<ExitCode>(failure);
-  if (!drivers.broken.empty()) return ExitCode::failed;
+  if (!drivers.broken.empty() || !drivers.absent.empty()) return ExitCode::failed;
   return passed ? ExitCode::ok : ExitCode::no_device;
 }
 
@@ -172,15 +171,15 @@ ExitCode exec_command(const Options& options) {
     throw UsageError("exec needs a command: clvet exec [--each] -- COMMAND [ARGUMENT...]");
   }
   const Drivers drivers = find_drivers(for_one_architecture(options));
-  for (const std::string& name : drivers.absent) complain("there is no ICD " + printable(name));
+  for (const std::string& option : drivers.absent) complain(option + " selects no device");
   if (options.each && !drivers.working.empty()) return run_on_each(drivers, options.program);
   for (const std::string& fault : drivers.broken) complain(fault);
-  if (!drivers.working.empty()) {
+  if (!drivers.working.empty() && drivers.absent.empty()) {
     return static_cast<ExitCode>(run_on(drivers.working.front(), options.program));
   }
   for (const std::string& remark : drivers.remarks) complain(remark);
   complain(shell_word(options.program.front()) + " was not run");
-  return drivers.broken.empty() ? ExitCode::no_device : ExitCode::failed;
+  return drivers.broken.empty() && drivers.working.empty() ? ExitCode::no_device : ExitCode::failed;
 }
 
 }  // namespace clvet

@@ -58,12 +58,7 @@ bool holds_id(const std::vector<Icd>& icds, const Icd& icd) {
 /// Says what there is, when that is not what was asked for.
 void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector<Icd> installed) {
   const DeviceSelection& selection = invocation.options.devices;
-  if (!devices_of(invocation.report.icds).empty()) {
-    for (const std::string& option : unmatched_options(setup.icds, selection)) {
-      invocation.remarks.push_back(option + " selects nothing; `clvet list` shows what there is");
-    }
-    return;
-  }
+  if (!devices_of(invocation.report.icds).empty()) return;
   const std::string& no_cuda = invocation.report.host.no_cuda;
   const bool wants_cuda =
       !invocation.apis.contains("opencl") || std::ranges::count(selection.icds, cuda_api) != 0;
@@ -78,6 +73,25 @@ void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector
       all.empty() ? fmt::format("{}: no ICD is registered in {}; pocl-opencl-icd runs on any CPU",
                                 lack, setup.source)
                   : fmt::format("{}; this machine has {}", lack, what_exists(all)));
+}
+
+/// Fails a run that has some device, but not all that was asked for by name. With none it exits 77.
+void add_absences(Invocation& invocation, const std::vector<std::string>& absent,
+                  const std::string& why) {
+  if (devices_of(invocation.report.icds).empty()) return;
+  for (const std::string& asked : absent) {
+    invocation.report.findings.push_back({"selection-absent", Severity::error, asked,
+                                          asked + " was asked for, but has no device here", why});
+  }
+}
+
+void add_absent_devices(Invocation& invocation) {
+  // The report lacks the devices that were not selected, and has those that clvet enabled.
+  std::vector<Icd> all = invocation.listed;
+  std::ranges::copy_if(invocation.report.icds, std::back_inserter(all), &Icd::enabled_by_clvet);
+  add_absences(invocation, unmatched_options(all, invocation.options.devices),
+               "the drivers that were asked have " + what_exists(invocation.listed) +
+                   "\n`clvet doctor` says why a driver has no device");
 }
 
 Setup find_registrations(Invocation& invocation) {
@@ -114,7 +128,7 @@ ExitCode with_probes(const Options& options, const Step& steps) {
     // What was learnt so far is printed below.
   }
   disown_emulated_figures(report);
-  report.complete = !supervisor->interrupted();
+  report.complete = !supervisor->interrupted() && !ran_out_of_memory(report);
   supervisor.reset();
 
   const bool written = print_report(report, options);
@@ -146,6 +160,7 @@ Setup find_devices(Invocation& invocation, Reach reach) {
     return survey(invocation, std::move(icds), !selection.icds.empty());
   });
   link_same_hardware(setup.icds);
+  invocation.listed = setup.icds;
   report.icds = select_devices(setup.icds, selection);
   report.findings = status_findings(report.icds);
   std::ranges::copy(setup.absences, std::back_inserter(report.findings));
@@ -190,14 +205,26 @@ Setup examine_machine(Invocation& invocation) {
   return setup;
 }
 
+void list_installed(Invocation& invocation) {
+  find_devices(invocation, Reach::installed);
+  add_absent_devices(invocation);
+}
+
+void examine_installed(Invocation& invocation) {
+  examine_machine(invocation);
+  add_absent_devices(invocation);
+}
+
 void examine_what_programs_get(Invocation& invocation) {
   const Setup setup = examine_machine(invocation);
   std::erase_if(invocation.report.icds, [&setup](const Icd& icd) { return !setup.in_use(icd); });
   setup.remove_repeats(invocation.report.icds);
+  add_absent_devices(invocation);
 }
 
 void find_registered_devices(Invocation& invocation) {
   find_devices(invocation, Reach::registered).remove_repeats(invocation.report.icds);
+  add_absent_devices(invocation);
 }
 
 void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
@@ -225,14 +252,18 @@ void check_devices(Invocation& invocation, const CaseSelection& selection,
     batches = batches_of(*shard, std::move(batches));
   }
   find(invocation);
+  const std::string& no_cuda = report.host.no_cuda;
+  add_absences(invocation, patterns_without_device(catalogue, selection, report.icds),
+               no_cuda.empty() ? "its cases are of an API that no selected device has" : no_cuda);
 
   std::optional<Journal> journal;
   open_journal(journal, invocation, expectations);
   // A second probe would take a share of what a benchmark measures.
+  const HostLimits& limits = invocation.supervisor.limits();
   const std::size_t jobs = selection.benchmarks
                                ? 1
                                : options.jobs.value_or(suitable_jobs(
-                                     report.icds, usable_processors(), physical_memory()));
+                                     report.icds, limits.processors(), limits.spare_memory()));
   run_cases(invocation.supervisor, batches,
             {.limit = case_limit(options),
              .jobs = jobs,
@@ -245,7 +276,7 @@ void check_devices(Invocation& invocation, const CaseSelection& selection,
              .variables = selection.benchmarks ? huge_page_variables() : EnvironmentChanges()},
             report);
   if (!journal) return;
-  journal->close(!invocation.supervisor.interrupted());
+  journal->close(!invocation.supervisor.interrupted() && !ran_out_of_memory(report));
   if (journal->failure().empty()) return;
   invocation.remarks.push_back(journal->failure());
   invocation.output_lost = true;

@@ -26,6 +26,8 @@ struct Invocation {
   const SavedJournal* earlier = nullptr;
   /// Those whose drivers the run has a use for.
   std::set<std::string> apis{"opencl", "cuda"};
+  /// The ICDs that were listed, with the devices that were not selected too.
+  std::vector<Icd> listed;
 };
 
 using Step = std::function<void(Invocation&)>;
@@ -46,7 +48,12 @@ void find_registered_devices(Invocation& invocation);
 /// Finds the devices of every installed ICD, and adds the doctor's findings.
 Setup examine_machine(Invocation& invocation);
 
-/// The same, keeping only the ICDs that programs get. A finding tells of any that they miss.
+/// The steps of `list` and `doctor`.
+void list_installed(Invocation& invocation);
+void examine_installed(Invocation& invocation);
+
+/// Examines the machine, keeping only the ICDs that programs get. A finding tells of any that they
+/// miss.
 void examine_what_programs_get(Invocation& invocation);
 
 /// Leaves out the APIs that have none of these cases.

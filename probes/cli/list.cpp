@@ -4,9 +4,6 @@
 
 namespace clvet {
 
-ExitCode list_command(const Options& options) {
-  return with_probes(options,
-                     [](Invocation& invocation) { find_devices(invocation, Reach::installed); });
-}
+ExitCode list_command(const Options& options) { return with_probes(options, list_installed); }
 
 }  // namespace clvet

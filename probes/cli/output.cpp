@@ -52,14 +52,20 @@ bool print_report(const Report& report, const Options& options) {
   const auto* format =
       std::find_if(formats.begin(), formats.end(),
                    [&options](const Format& known) { return known.name == options.format; });
-  const bool is_saved = options.format != "text" || options.command == "report" ||
-                        !(options.output.empty() || options.output == "-");
-  if (!is_saved) return print(format->render(report, view), options);
+  // What stays on the user's screen is of most use as it is. Anything else may end in a bug.
+  const bool is_on_screen = options.format == "text" && options.command != "report" &&
+                            (options.output.empty() || options.output == "-") &&
+                            isatty(STDOUT_FILENO) != 0;
+  if (is_on_screen) return print(format->render(report, view), options);
   return print(format->render(for_saving(report, options), view), options);
 }
 
-void complain(std::string_view message) {
-  std::fputs(indented("clvet: " + std::string(message), 0).c_str(), stderr);
+std::string complaint(std::string_view message) {
+  const std::string text =
+      isatty(STDERR_FILENO) != 0 ? std::string(message) : Redactor(own_identity())(message);
+  return indented("clvet: " + text, 0);
 }
+
+void complain(std::string_view message) { std::fputs(complaint(message).c_str(), stderr); }
 
 }  // namespace clvet

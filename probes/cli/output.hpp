@@ -18,10 +18,13 @@ Palette palette_for(const Options& options);
 /// Without what is private, unless `--no-redact` was given.
 Report for_saving(const Report& report, const Options& options);
 
-/// In the chosen format. Only text on stdout, which is for the user's own eyes, is not redacted.
+/// In the chosen format. Only text on a terminal, which is for the user's own eyes, is not
+/// redacted.
 bool print_report(const Report& report, const Options& options);
 
 /// `clvet: MESSAGE` on stderr.
 void complain(std::string_view message);
+/// What `complain` prints: redacted, unless stderr is a terminal.
+std::string complaint(std::string_view message);
 
 }  // namespace clvet

@@ -116,7 +116,7 @@ class Lister {
 
   const Listing& find_toolkit() {
     listing_.whole = true;
-    if (listing_.platforms.empty()) return listing_;
+    if (listing_.platforms.empty() || request_.devices_only) return listing_;
     add_library("CUDA_RUNTIME", [this](const Found& found) {
       const Component runtime(watch(), driver_.toolkit_sonames("libcudart"), "cudaGetErrorName");
       return found(runtime) ? runtime.runtime_version() : "";

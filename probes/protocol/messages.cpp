@@ -26,6 +26,7 @@ template <typename Visit>
 void fields(Visit& visit, ListDevices& it) {
   visit("all", it.all);
   visit.optional("scope", it.scope);
+  visit.optional("devices_only", it.devices_only);
   visit.optional("lost", it.lost);
 }
 

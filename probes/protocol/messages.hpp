@@ -50,6 +50,8 @@ struct ListDevices {
   Scope scope = Scope::alone;
   /// The subjects of queries that ended an earlier probe, each with the error to give instead.
   std::map<std::string, std::string> lost;
+  /// Leave out the libraries around the driver, such as cuDNN, which are slow to load.
+  bool devices_only = false;
 };
 /// Sent early with the devices' names, in case the rest never comes, and again when `whole`.
 struct Listing {

@@ -19,8 +19,16 @@ std::size_t count_results(const Report& report, Predicate predicate) {
 void add_device_problems(std::vector<std::string>& problems, const Report& report,
                          const ListedDevice& device) {
   const std::size_t failures = count_results(report, [&device](const Result& result) {
-    return result.device == device.id && is_failure(result.outcome) && !is_known_failure(result);
+    return result.device == device.id && is_failure(result.outcome) && !is_known_failure(result) &&
+           result.obstacle == Obstacle::none;
   });
+  const std::size_t lost = count_results(report, [&device](const Result& result) {
+    return result.device == device.id && result.obstacle == Obstacle::device_lost;
+  });
+  if (lost != 0) {
+    problems.push_back(
+        fmt::format("{} could not be opened for {}", title_of(device), counted(lost, "case")));
+  }
   if (failures != 0)
     problems.push_back(fmt::format("{} fails {}", title_of(device), counted(failures, "case")));
   const std::size_t passes = count_results(report, [&device](const Result& result) {
@@ -37,8 +45,9 @@ std::vector<std::string> problems_of(const Report& report) {
   std::set<std::string> named;
   for (const Icd& icd : report.icds) {
     if (!is_broken(icd.status)) continue;
-    problems.push_back(fmt::format("{} is broken ({})", icd.id, name_of(icd.status)));
     named.insert(icd.id);
+    if (icd.obstacle != Obstacle::none) continue;
+    problems.push_back(fmt::format("{} is broken ({})", icd.id, name_of(icd.status)));
   }
   for (const Finding& finding : report.findings) {
     if (finding.severity == Severity::error && named.insert(finding.subject).second) {
@@ -58,9 +67,9 @@ std::string clean_bill(const Report& report, std::size_t devices) {
                      counted(warnings, "warning"));
 }
 
-std::string_view what_works(const Report& report) {
+std::string_view what_works(const std::vector<DeviceOfIcd>& devices) {
   std::set<std::string> apis;
-  for (const DeviceOfIcd& listed : devices_of(report.icds)) apis.insert(listed.icd->api);
+  for (const DeviceOfIcd& listed : devices) apis.insert(listed.icd->api);
   if (!apis.contains("cuda")) return "OpenCL works";
   return apis.size() == 1 ? "CUDA works" : "OpenCL and CUDA work";
 }
@@ -71,17 +80,38 @@ std::string good_news(const Report& report, std::size_t devices) {
   const std::size_t passes =
       count_results(report, [](const Result& result) { return result.outcome == Outcome::pass; });
   const std::size_t known = count_results(report, is_known_failure);
-  if (passes == 0 && known != 0)
-    return "As expected: " + counted(known, "known failure") + ", and no pass.";
-  if (passes == 0) return "Every case was skipped: the selection needs what the devices lack.";
+  if (passes == 0) return "As expected: " + counted(known, "known failure") + ", and no pass.";
+  std::vector<DeviceOfIcd> working;
+  std::vector<std::string> others;
+  for (const DeviceOfIcd& listed : devices_of(report.icds)) {
+    const bool passed = std::ranges::any_of(report.results, [&listed](const Result& result) {
+      return result.outcome == Outcome::pass && result.device == listed.device->id;
+    });
+    passed ? working.push_back(listed) : others.push_back(listed.device->id);
+  }
   const bool measured = report.tool.command == "bench";
-  return fmt::format("{}: {} {} on {}{}.", what_works(report),
+  return fmt::format("{}: {} {} on {}{}.{}", what_works(working),
                      counted(passes, measured ? "benchmark" : "case"),
-                     measured ? "verified" : "passed", counted(devices, "device"),
-                     known == 0 ? "" : ", apart from " + counted(known, "known failure"));
+                     measured ? "verified" : "passed", counted(working.size(), "device"),
+                     known == 0 ? "" : ", apart from " + counted(known, "known failure"),
+                     others.empty() ? "" : " Nothing passed on " + join(others, ", ") + ".");
 }
 
-std::string why_incomplete(const Tool& tool) {
+/// Empty if there was enough.
+std::string want_of_memory(const Report& report) {
+  std::vector<std::string> parts;
+  for (const Icd& icd : report.icds) {
+    if (icd.obstacle == Obstacle::out_of_memory) parts.push_back("list " + icd.id);
+  }
+  const std::size_t cases = count_results(
+      report, [](const Result& result) { return result.obstacle == Obstacle::out_of_memory; });
+  if (cases != 0) parts.push_back("run " + counted(cases, "case"));
+  return parts.empty() ? "" : "there was too little memory to " + join(parts, " or to ");
+}
+
+std::string why_incomplete(const Report& report) {
+  if (ran_out_of_memory(report)) return want_of_memory(report);
+  const Tool& tool = report.tool;
   if (tool.command != "merge" || !tool.shards) return "the run was interrupted";
   constexpr std::size_t most_named = 16;
   const std::set<std::uint64_t> held(tool.shards->held.begin(), tool.shards->held.end());
@@ -105,16 +135,24 @@ std::string shard_remark(const Tool& tool) {
 
 }  // namespace
 
+bool ran_out_of_memory(const Report& report) { return !want_of_memory(report).empty(); }
+
 Judgement judge(const Report& report) {
   const std::string problems = join(problems_of(report), "; ");
-  if (!report.complete) {
+  if (!report.complete || ran_out_of_memory(report)) {
     return {ExitCode::incomplete,
-            fmt::format("Incomplete: {}.", why_incomplete(report.tool)) +
+            fmt::format("Incomplete: {}.", why_incomplete(report)) +
                 (problems.empty() ? "" : fmt::format(" So far: {}.", problems))};
   }
   if (!problems.empty()) return {ExitCode::failed, fmt::format("Problems: {}.", problems)};
   const std::size_t devices = devices_of(report.icds).size();
   if (devices == 0) return {ExitCode::no_device, "No device found."};
+  const auto is_skip = [](const Result& result) { return result.outcome == Outcome::skip; };
+  if (!report.results.empty() && std::ranges::all_of(report.results, is_skip)) {
+    return {ExitCode::no_device,
+            "Every case was skipped: the selection needs what the devices lack." +
+                shard_remark(report.tool)};
+  }
   return {ExitCode::ok, good_news(report, devices) + shard_remark(report.tool)};
 }
 

@@ -16,4 +16,7 @@ struct Judgement {
 
 Judgement judge(const Report& report);
 
+/// Whether a case or a driver could not be judged, because its probe was killed for want of memory.
+bool ran_out_of_memory(const Report& report);
+
 }  // namespace clvet

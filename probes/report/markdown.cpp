@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "probes/report/device_results.hpp"
 #include "probes/report/formats.hpp"
@@ -54,19 +55,37 @@ std::string icd_item(const Icd& icd) {
   return text;
 }
 
+/// `shown` has the id of the first device with each list, since a machine may have many alike.
+void add_extensions(Blocks& blocks, const ListedDevice& device,
+                    std::map<std::string, std::string>& shown) {
+  constexpr std::size_t longest_list = 6000;
+  std::vector<std::string> names = split(device.properties.text("CL_DEVICE_EXTENSIONS"), ' ');
+  std::erase(names, "");
+  if (names.empty()) return;
+  std::ranges::sort(names);
+  const auto [first, is_new] = shown.emplace(join(names, " "), device.id);
+  blocks.push_back(fmt::format("Extensions of {}: {}\n", line_of(device.id),
+                               is_new ? markdown_code(shortened(first->first, longest_list))
+                                      : "those of " + line_of(first->second)));
+}
+
 void add_devices(Blocks& blocks, const Report& report, const View& view) {
   if (report.icds.empty()) return;
   blocks.emplace_back("## Devices\n");
   std::string list;
   for (const Icd& icd : report.icds) list += icd_item(icd);
   blocks.push_back(list);
+  std::map<std::string, std::string> shown;
   for (const Icd& icd : report.icds) {
     if (is_broken(icd.status) && !icd.output.empty()) {
       blocks.push_back(fmt::format("ICD {} printed:\n", line_of(icd.id)));
       blocks.push_back(block_of(icd.output));
     }
-    if (!view.every_property) continue;
     for (const DeviceOfIcd& listed : devices_of(icd)) {
+      if (!view.every_property) {
+        add_extensions(blocks, *listed.device, shown);
+        continue;
+      }
       blocks.push_back(fmt::format("### {}\n", line_of(title_of(*listed.device))));
       blocks.push_back(markdown_block(properties_text(listed.platform->properties, 0) +
                                       properties_text(listed.device->properties, 0) +

@@ -124,6 +124,11 @@ struct Icd {
   std::map<std::string, std::string> variables;
   /// clvet set `variables` itself: programs do not get these devices until the user does.
   bool enabled_by_clvet = false;
+  /// `out_of_memory` if it is `unloadable` only because its probe was killed for want of memory.
+  Obstacle obstacle = Obstacle::none;
+  /// What tells each of its devices from the others, selected or not, by the index in its id.
+  /// Never saved.
+  std::vector<std::string> device_marks;
 };
 
 struct Finding {

@@ -85,6 +85,7 @@ void fields(Visit& visit, Icd& it) {
   visit.optional("variables", it.variables);
   visit.optional("enabled_by_clvet", it.enabled_by_clvet);
   visit.optional("message", it.message);
+  visit.optional("obstacle", it.obstacle);
   visit.optional("call", it.call);
   visit.optional("site", it.site);
   visit.optional("output", it.output);

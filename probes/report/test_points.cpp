@@ -28,7 +28,10 @@ TestPoint point_of(const Result& result, const Icd& icd, const Tool& tool) {
     point.state = result.outcome == Outcome::fail ? State::failed : State::error;
     point.details = failure_text(result, icd, tool, 0);
   }
-  if (is_known_failure(result)) {
+  if (result.obstacle != Obstacle::none) {
+    point.state = State::error;
+    point.kind = name_of(result.obstacle);
+  } else if (is_known_failure(result)) {
     point.state = State::known_failure;
     point.message = result.reason;
   } else if (result.verdict == Verdict::unexpected_pass) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "probes/report/device_results.hpp"
+#include "probes/report/redactor.hpp"
 #include "probes/report/text_sections.hpp"
 #include "suites/framework/case_name.hpp"
 
@@ -28,15 +29,16 @@ std::string label_of(const Result& result, const Palette& palette) {
 
 std::string again_command(const Result& result, const Icd& icd, const Tool& tool) {
   const bool measured = result.name.starts_with(bench_prefix);
-  std::string command =
-      fmt::format("clvet {} {}", measured ? "bench" : "check",
-                  shell_word(result.name.substr(measured ? bench_prefix.size() : 0)));
-  if (icd.option.starts_with("~/")) {
-    command += " --icd ~/" + shell_word(icd.option.substr(2));
-  } else if (!icd.option.empty()) {
-    command += " --icd " + shell_word(icd.option);
+  std::string command;
+  for (const auto& [name, value] : icd.variables) {
+    // A saved report may hold anything, and this line is for pasting.
+    if (name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") != std::string::npos) continue;
+    command += fmt::format("{}={} ", name, owners_word(value));
   }
-  command += fmt::format(" --device {} --seed {}", shell_word(result.device), tool.seed);
+  command += fmt::format("clvet {} {}", measured ? "bench" : "check",
+                         shell_word(result.name.substr(measured ? bench_prefix.size() : 0)));
+  if (!icd.option.empty()) command += " --icd " + owners_word(icd.option);
+  command += fmt::format(" --device {} --seed {}", owners_word(result.device), tool.seed);
   if (tool.level != Level::standard) command += fmt::format(" --level {}", name_of(tool.level));
   return command;
 }
@@ -70,11 +72,15 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
   const bool every =
       view.every_result || (report.tool.command == "check" && report.results.size() <= few_results);
   std::map<std::string_view, std::size_t> failures_in;
+  std::size_t obstructions = 0;
   std::string text;
   for (const Result& result : report.results) {
     const bool failed = is_failure(result.outcome);
-    const bool notable = failed ? !is_known_failure(result) : result.verdict != Verdict::ok;
+    const bool obstructed = result.obstacle != Obstacle::none;
+    const bool notable =
+        obstructed || (failed ? !is_known_failure(result) : result.verdict != Verdict::ok);
     if (result.device != listed.device->id || !(notable || every)) continue;
+    if (obstructed && ++obstructions > detailed_per_group && !every) continue;
     text += fmt::format("{} {} {}", label_of(result, view.palette), printable(result.device),
                         printable(result.name));
     if (failed && (++failures_in[group_of(result.name)] <= detailed_per_group || every)) {
@@ -84,6 +90,10 @@ std::string device_results(const Report& report, const DeviceOfIcd& listed, cons
       text += (first_line.empty() ? "" : ": " + printable(first_line)) + '\n';
     }
     text += indented(join(result.calls, "\n"), 4);
+  }
+  if (!every && obstructions > detailed_per_group) {
+    text +=
+        fmt::format("and {} more that could not be judged\n", obstructions - detailed_per_group);
   }
   if (!every) text += known_defects_text(report, listed.device->id, view.palette);
   if (text.empty()) return "";

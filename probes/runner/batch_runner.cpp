@@ -3,12 +3,12 @@
 #include <cmath>
 #include <utility>
 
+#include "probes/runner/device_marks.hpp"
+
 namespace clvet {
 namespace {
 
 constexpr int most_failed_opens = 3;
-/// Drivers leak. A probe that has grown by this much is replaced between batches.
-constexpr std::size_t most_growth = std::size_t{448} << 20U;
 
 class Stopwatch {
  public:
@@ -20,9 +20,9 @@ class Stopwatch {
 
 }  // namespace
 
-BatchRunner::BatchRunner(const Supervisor& supervisor, Target& target, Seconds limit,
+BatchRunner::BatchRunner(const Supervisor& supervisor, Target& target, Allowance allowance,
                          BatchEvents events)
-    : supervisor_(supervisor), target_(target), limit_(limit), events_(std::move(events)) {}
+    : supervisor_(supervisor), target_(target), allowance_(allowance), events_(std::move(events)) {}
 
 void BatchRunner::run(CaseBatch cases) {
   hold_back_presumed(cases);
@@ -39,9 +39,12 @@ void BatchRunner::run(CaseBatch cases) {
   if (cases.empty()) return;
   if (shared.outcome == Outcome::pass) return run_prepared(std::move(cases), std::move(shared));
 
-  if (cases.size() == 1) finish(cases.front(), {shared});
+  // Beside other probes, a batch that starves is kept whole, to run again when they have ended.
+  const bool is_final =
+      cases.size() == 1 || (shared.obstacle != Obstacle::none && !allowance_.alone);
+  for (const std::string& name : is_final ? cases : CaseBatch()) finish(name, {shared});
   if (shared.outcome == Outcome::fail) recover();
-  if (cases.size() == 1) return;
+  if (is_final) return;
   const auto middle = cases.begin() + static_cast<std::ptrdiff_t>(cases.size() / 2);
   run({cases.begin(), middle});
   run({middle, cases.end()});
@@ -61,12 +64,13 @@ std::optional<Result> BatchRunner::open_probe() {
   if (target_.failed_opens >= most_failed_opens) {
     return Result{.outcome = Outcome::fail,
                   .message = "not run: the device can no longer be opened",
-                  .presumed = true};
+                  .presumed = true,
+                  .obstacle = Obstacle::device_lost};
   }
   Result failure{.outcome = Outcome::fail};
   try {
     probe_.emplace(supervisor_, *target_.icd, target_.variables);
-    failure.message = probe_->ask<Readiness>(target_.open, {limit_}).failure;
+    failure.message = open_same_device();
     // What a driver prints as it loads belongs to the listing, not to the first case.
     failure.output = probe_->take_output();
     if (failure.message.empty()) {
@@ -78,8 +82,27 @@ std::optional<Result> BatchRunner::open_probe() {
   } catch (const ProbeLost& lost) {
     failure = result_of(lost);
   }
+  if (failure.obstacle == Obstacle::out_of_memory) return failure;
   ++target_.failed_opens;
+  failure.message.insert(0, "not run: ");
+  failure.obstacle = Obstacle::device_lost;
   return failure;
+}
+
+std::string BatchRunner::open_same_device() {
+  const Patience patience{allowance_.limit};
+  auto listing =
+      probe_->ask<Listing>(ListDevices{.lost = target_.open.lost, .devices_only = true}, patience);
+  while (!listing.whole) listing = probe_->receive<Listing>(patience);
+  const std::optional<std::uint32_t> index =
+      find_again(target_.icd->device_marks, target_.open.index, marks_of(listing.platforms));
+  if (!index) {
+    return "the driver no longer offers this device, or one that cannot be told from it" +
+           (listing.message.empty() ? "" : ": " + listing.message);
+  }
+  OpenDevice request = target_.open;
+  request.index = *index;
+  return probe_->ask<Readiness>(request, patience).failure;
 }
 
 void BatchRunner::hold_back_presumed(CaseBatch& cases) {
@@ -103,7 +126,7 @@ Result BatchRunner::prepare(CaseBatch& cases, bool screen_only) {
   Result shared;
   try {
     auto prepared = probe_->ask<Prepared>(PrepareBatch{cases, screen_only},
-                                          target_.hangs.patience(cases.front(), limit_));
+                                          target_.hangs.patience(cases.front(), allowance_.limit));
     for (const Result& result : prepared.settled) {
       if (std::erase(cases, result.name) != 0) finish(result.name, {result});
     }
@@ -124,7 +147,7 @@ void BatchRunner::run_prepared(CaseBatch cases, Result shared) {
     const Stopwatch stopwatch;
     CaseRan ran;
     try {
-      ran = probe_->ask<CaseRan>(RunCase{*next}, target_.hangs.patience(*next, limit_));
+      ran = probe_->ask<CaseRan>(RunCase{*next}, target_.hangs.patience(*next, allowance_.limit));
       ran.result.output = probe_->take_output();
     } catch (const ProbeLost& lost) {
       ran.result = result_of(lost);
@@ -143,7 +166,8 @@ void BatchRunner::run_prepared(CaseBatch cases, Result shared) {
 
 void BatchRunner::recover() {
   try {
-    if (!probe_->ask<Readiness>(Recover(), {std::min(limit_, Seconds(5))}).failure.empty()) {
+    if (!probe_->ask<Readiness>(Recover(), {std::min(allowance_.limit, Seconds(5))})
+             .failure.empty()) {
       probe_.reset();
     }
   } catch (const ProbeLost&) {
@@ -152,7 +176,7 @@ void BatchRunner::recover() {
 }
 
 void BatchRunner::retire_if_bloated() {
-  if (probe_ && probe_->resident_bytes() > resident_when_opened_ + most_growth) close();
+  if (probe_ && probe_->resident_bytes() > resident_when_opened_ + allowance_.growth) close();
 }
 
 Result BatchRunner::result_of(const ProbeLost& lost) {
@@ -161,6 +185,12 @@ Result BatchRunner::result_of(const ProbeLost& lost) {
                 .call = lost.call,
                 .output = probe_->take_output()};
   probe_.reset();
+  if (lost.starved) {
+    has_starved_ = true;
+    result.outcome = Outcome::skip;
+    result.obstacle = Obstacle::out_of_memory;
+    result.message = "not judged: the probe " + lost.message;
+  }
   return result;
 }
 
@@ -170,7 +200,7 @@ void BatchRunner::finish(const std::string& name, CaseRan ran) {
   result.name = name;
 
   result.seconds = std::round(result.seconds * 1e6) / 1e6;
-  target_.hangs.add(result);
+  if (result.obstacle == Obstacle::none) target_.hangs.add(result);
   events_.finished(std::move(ran));
 }
 

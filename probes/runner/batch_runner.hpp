@@ -29,11 +29,23 @@ struct BatchEvents {
   bool starting_is_costly = false;
 };
 
+/// What one worker's probes may take.
+struct Allowance {
+  Seconds limit;
+  /// A probe that has grown by so many bytes is replaced between batches.
+  std::size_t growth = 0;
+  /// No other probe runs, so a batch that runs out of memory is too large by itself.
+  bool alone = false;
+};
+
 class BatchRunner {
  public:
-  BatchRunner(const Supervisor& supervisor, Target& target, Seconds limit, BatchEvents events);
+  BatchRunner(const Supervisor& supervisor, Target& target, Allowance allowance,
+              BatchEvents events);
 
   const Target& target() const { return target_; }
+  /// Whether one of its probes was killed for want of memory.
+  bool has_starved() const { return has_starved_; }
 
   /// Gives every case exactly one result. Throws Interrupted.
   void run(CaseBatch cases);
@@ -42,6 +54,8 @@ class BatchRunner {
 
  private:
   std::optional<Result> open_probe();
+  /// Gives what went wrong, if anything did.
+  std::string open_same_device();
   void hold_back_presumed(CaseBatch& cases);
   /// Removes the cases that it settles. Gives what came of the others' shared work.
   Result prepare(CaseBatch& cases, bool screen_only);
@@ -53,10 +67,11 @@ class BatchRunner {
 
   const Supervisor& supervisor_;
   Target& target_;
-  Seconds limit_;
+  Allowance allowance_;
   BatchEvents events_;
   std::optional<ProbeProcess> probe_;
   std::size_t resident_when_opened_ = 0;
+  bool has_starved_ = false;
 };
 
 }  // namespace clvet

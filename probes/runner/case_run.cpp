@@ -9,6 +9,7 @@
 
 #include "probes/runner/batch_runner.hpp"
 #include "probes/runner/progress.hpp"
+#include "probes/runner/resources.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/runner/work_queue.hpp"
 #include "suites/framework/case_name.hpp"
@@ -81,7 +82,24 @@ class CaseRun {
         if (!cases.empty()) items.push_back({device, &cases});
       }
     }
-    work_through(items, &CaseRun::take_result);
+    work_through(items, &CaseRun::take_result, options_.jobs);
+  }
+
+  /// One probe at a time, each fresh, and whole batches, so that the results are what they would
+  /// have been with more memory.
+  void rerun_starved() {
+    std::vector<Item> items;
+    for (std::size_t device = 0; device < targets_.size(); ++device) {
+      const auto is_starved = [&](const std::string& name) {
+        return slot(device, name) && slot(device, name)->result.obstacle == Obstacle::out_of_memory;
+      };
+      for (const CaseBatch& batch : batches_) {
+        if (std::ranges::any_of(batch, is_starved)) {
+          items.push_back({device, &without_fatal(device, batch), true});
+        }
+      }
+    }
+    work_through(items, &CaseRun::take_if_starved, 1);
   }
 
   /// Whole batches, since another choice of cases would compile another program.
@@ -91,19 +109,17 @@ class CaseRun {
       const auto is_worth_retrying = [&](const std::string& name) {
         const std::optional<CaseRan>& ran = slot(device, name);
         return ran && ran->result.verdict == Verdict::new_failure && !ran->result.presumed &&
+               ran->result.obstacle == Obstacle::none &&
                standings_[place(device, name)] == Standing::ran_once &&
                !targets_[device].hangs.is_habit(ran->result);
-      };
-      const auto is_fatal = [&](const std::string& name) {
-        return standings_[place(device, name)] == Standing::fatal;
       };
       std::size_t retries = 0;
       for (const CaseBatch& batch : batches_) {
         if (std::none_of(batch.begin(), batch.end(), is_worth_retrying)) continue;
-        items.push_back({device, &without(batch, is_fatal), ++retries <= most_retries_alone});
+        items.push_back({device, &without_fatal(device, batch), ++retries <= most_retries_alone});
       }
     }
-    work_through(items, &CaseRun::take_retry);
+    work_through(items, &CaseRun::take_retry, options_.jobs);
   }
 
   void move_into(Report& report) {
@@ -144,11 +160,18 @@ class CaseRun {
     return parts_of_batches_.back();
   }
 
+  const CaseBatch& without_fatal(std::size_t device, const CaseBatch& batch) {
+    return without(batch, [&](const std::string& name) {
+      return standings_[place(device, name)] == Standing::fatal;
+    });
+  }
+
   void take_earlier(const SavedJournal& earlier) {
     for (std::size_t device = 0; device < targets_.size(); ++device) {
       for (std::size_t i = 0; i < earlier.standings.size(); ++i) {
         const Result& result = earlier.report.results[i];
         if (result.device != targets_[device].device || !order_.contains(result.name)) continue;
+        if (result.obstacle != Obstacle::none) continue;
         standings_[place(device, result.name)] = earlier.standings[i];
         targets_[device].hangs.add(result);
         if (earlier.standings[i] == Standing::fatal) {
@@ -161,18 +184,22 @@ class CaseRun {
     }
   }
 
-  void work_through(const std::vector<Item>& items, Take take) {
-    WorkQueue queue(runs_of(items), options_.jobs);
-    side_by_side(options_.jobs, options_.jobs, [&](std::size_t worker) {
+  void work_through(const std::vector<Item>& items, Take take, std::size_t jobs) {
+    const Allowance allowance{options_.limit,
+                              most_growth(jobs, supervisor_.limits().spare_memory()), jobs == 1};
+    WorkQueue queue(runs_of(items), jobs);
+    side_by_side(jobs, jobs, [&](std::size_t worker) {
       std::optional<BatchRunner> runner;
       while (const std::optional<std::size_t> index = queue.next(worker)) {
         const Item& item = items[*index];
         Target& target = targets_[item.device];
         if (!runner || &runner->target() != &target || item.needs_fresh_probe) {
           if (runner) runner->close();
-          runner.emplace(supervisor_, target, options_.limit, events_for(item.device, take));
+          runner.emplace(supervisor_, target, allowance, events_for(item.device, take));
         }
         runner->run(*item.cases);
+        // There are too many probes for the memory.
+        if (runner->has_starved() && queue.leave()) break;
       }
       if (runner) runner->close();
     });
@@ -194,6 +221,12 @@ class CaseRun {
     progress_.set_fraction((done_weight_ += weight_of(ran.result.name)) / total_weight_);
     std::optional<CaseRan>& kept = slot(device, ran.result.name);
     kept = std::move(ran);
+  }
+
+  void take_if_starved(std::size_t device, CaseRan&& ran) {
+    if (slot(device, ran.result.name).value().result.obstacle != Obstacle::out_of_memory) return;
+    done_weight_ -= weight_of(ran.result.name);
+    take_result(device, std::move(ran));
   }
 
   void take_retry(std::size_t device, CaseRan&& ran) {
@@ -228,6 +261,7 @@ void run_cases(const Supervisor& supervisor, const std::vector<CaseBatch>& batch
                const RunOptions& options, Report& report) {
   CaseRun run(supervisor, batches, options, report);
   run.run_all();
+  if (!supervisor.interrupted()) run.rerun_starved();
   if (options.retry_failures && !supervisor.interrupted()) run.retry_new_failures();
   run.move_into(report);
 }

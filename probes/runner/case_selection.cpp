@@ -103,4 +103,22 @@ std::vector<CaseBatch> select_cases(const Catalogue& catalogue, const CaseSelect
   return batches;
 }
 
+std::vector<std::string> patterns_without_device(const Catalogue& catalogue,
+                                                 const CaseSelection& selection,
+                                                 const std::vector<Icd>& icds) {
+  if (selection.is_sample) return {};
+  std::vector<std::string> patterns = selection.patterns;
+  std::erase_if(patterns, [&](const std::string& pattern) {
+    const auto is_selected = [&](const std::string& name) {
+      return name.starts_with(bench_prefix) == selection.benchmarks && selects_case(pattern, name);
+    };
+    return std::ranges::any_of(devices_of(icds), [&](const DeviceOfIcd& listed) {
+      const auto names = catalogue.names_by_api.find(listed.icd->api);
+      return names != catalogue.names_by_api.end() &&
+             std::ranges::any_of(names->second, is_selected);
+    });
+  });
+  return patterns;
+}
+
 }  // namespace clvet

@@ -12,20 +12,22 @@
 
 #include "probes/report/wording.hpp"
 #include "probes/system/descriptor.hpp"
+#include "probes/system/environment.hpp"
 #include "probes/system/files.hpp"
+#include "probes/system/relative_paths.hpp"
 
 namespace clvet {
 namespace {
 
 std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
-  std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string variable(*entry);
-    if (!changes.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
-  }
+  std::map<std::string, std::string> merged = Environment::of_this_process().variables;
   for (const auto& [name, value] : changes) {
-    if (value) variables.push_back(name + "=" + *value);
+    merged.erase(name);
+    if (value) merged[name] = *value;
   }
+  std::vector<std::string> variables;
+  variables.reserve(merged.size());
+  for (const auto& [name, value] : merged) variables.push_back(name + "=" + anchored(name, value));
   return variables;
 }
 
@@ -39,8 +41,9 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 class SpawnOptions {
  public:
-  explicit SpawnOptions(const std::vector<int>& descriptors) {
+  SpawnOptions(const std::vector<int>& descriptors, const std::string& folder) {
     posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addchdir_np(&files, folder.c_str());
     int target = 0;
     for (const int descriptor : descriptors) {
       // Copied above every target first, so that placing one cannot overwrite another.
@@ -78,8 +81,8 @@ class SpawnOptions {
 }  // namespace
 
 Child::Child(std::vector<std::string> command, const EnvironmentChanges& changes,
-             const std::vector<int>& descriptors) {
-  const SpawnOptions options(descriptors);
+             const std::vector<int>& descriptors, const std::string& folder) {
+  const SpawnOptions options(descriptors, folder);
   std::vector<std::string> variables = environment_with(changes);
   errno = posix_spawn(&process_, command[0].c_str(), &options.files, &options.attributes,
                       pointers_to(command).data(), pointers_to(variables).data());

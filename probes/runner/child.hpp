@@ -22,9 +22,10 @@ struct ChildEnd {
 class Child {
  public:
   /// `descriptors` become the child's 1, 2, 3 and so on. Its input is /dev/null.
+  /// It works in `folder`, and the relative paths in its variables keep their meaning.
   /// Throws std::system_error.
   Child(std::vector<std::string> command, const EnvironmentChanges& changes,
-        const std::vector<int>& descriptors);
+        const std::vector<int>& descriptors, const std::string& folder);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();

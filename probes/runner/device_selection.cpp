@@ -122,10 +122,20 @@ std::vector<Icd> select_devices(std::vector<Icd> icds, const DeviceSelection& se
 std::vector<std::string> unmatched_options(const std::vector<Icd>& icds,
                                            const DeviceSelection& selection) {
   std::vector<std::string> unmatched;
+  const auto any_counts = [&icds](const auto& is_named) {
+    return std::ranges::any_of(icds, [&](const Icd& icd) {
+      return is_named(icd) && (is_broken(icd.status) || !devices_of(icd).empty());
+    });
+  };
   for (const std::string& option : selection.icds) {
-    const auto is_named = [&option](const Icd& icd) { return names(option, icd); };
-    if (std::none_of(icds.begin(), icds.end(), is_named))
+    if (!any_counts([&](const Icd& icd) { return names(option, icd); })) {
       unmatched.push_back(DeviceSelection{.icds = {option}}.text());
+    }
+  }
+  for (const std::string& name : selection.architectures) {
+    if (!any_counts([&](const Icd& icd) { return icd.architecture == name; })) {
+      unmatched.push_back(DeviceSelection{.architectures = {name}}.text());
+    }
   }
   for (const std::string& text : selection.devices) {
     const DeviceSelection alone{.devices = {text}};

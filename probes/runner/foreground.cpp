@@ -10,7 +10,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "probes/report/wording.hpp"
 #include "probes/runner/supervisor.hpp"
 #include "probes/system/files.hpp"
 
@@ -30,7 +29,7 @@ sigset_t watched_signals() {
 }
 
 [[noreturn]] void become(std::vector<std::string>& command, const EnvironmentChanges& changes,
-                         const sigset_t& mask) {
+                         const sigset_t& mask, const std::string& refusal) {
   for (const auto& [name, value] : changes) {
     unsetenv(name.c_str());
     if (value) setenv(name.c_str(), value->c_str(), 1);
@@ -45,8 +44,7 @@ sigset_t watched_signals() {
   words.push_back(nullptr);
   execvp(words.front(), words.data());
   const int error = errno;
-  std::fprintf(stderr, "clvet: cannot run %s: %s\n", printable(command.front()).c_str(),
-               std::strerror(error));
+  std::fprintf(stderr, "%s: %s\n", refusal.c_str(), std::strerror(error));
   _exit(error == ENOENT ? 127 : 126);
 }
 
@@ -60,14 +58,15 @@ CommandEnd end_of(int state) {
 
 }  // namespace
 
-CommandEnd run_in_foreground(std::vector<std::string> command, const EnvironmentChanges& changes) {
+CommandEnd run_in_foreground(std::vector<std::string> command, const EnvironmentChanges& changes,
+                             const std::string& refusal) {
   std::signal(SIGCHLD, SIG_DFL);
   const sigset_t watched = watched_signals();
   sigset_t earlier;
   sigprocmask(SIG_BLOCK, &watched, &earlier);
   const pid_t process = fork();
   if (process < 0) throw_errno("cannot start " + command.front());
-  if (process == 0) become(command, changes, earlier);
+  if (process == 0) become(command, changes, earlier, refusal);
 
   bool interrupted = false;
   int state = 0;

@@ -16,6 +16,8 @@ struct CommandEnd {
 };
 
 /// SIGINT, SIGTERM and SIGHUP are passed on, and throw Interrupted once the program has ended.
-CommandEnd run_in_foreground(std::vector<std::string> command, const EnvironmentChanges& changes);
+/// If it cannot be started, `refusal` and the reason go to stderr.
+CommandEnd run_in_foreground(std::vector<std::string> command, const EnvironmentChanges& changes,
+                             const std::string& refusal);
 
 }  // namespace clvet

@@ -7,10 +7,13 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <csignal>
 #include <cstring>
 
+#include "probes/report/wording.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
+#include "probes/system/relative_paths.hpp"
 
 namespace clvet {
 namespace {
@@ -47,10 +50,13 @@ ProbeProcess::ProbeProcess(const Supervisor& supervisor, const Icd& icd, Environ
   fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
 
   if (!supervisor.scratch_folder().empty()) changes.emplace("TMPDIR", supervisor.scratch_folder());
+  if (icd.enabled_by_clvet) changes.insert(icd.variables.begin(), icd.variables.end());
   static_assert(message_descriptor == 3 && note_descriptor == 4);
   const std::string program = architecture_named(icd.architecture).probe(icd.api);
-  child_.emplace(std::vector{program, std::string(protocol_argument), icd.library}, changes,
-                 std::vector{prints.get(), prints.get(), probe_socket.get(), note_file.get()});
+  child_.emplace(
+      std::vector{program, std::string(protocol_argument), anchored_library(icd.library)}, changes,
+      std::vector{prints.get(), prints.get(), probe_socket.get(), note_file.get()},
+      supervisor.working_folder());
 }
 
 Reply ProbeProcess::next_reply(const Patience& patience) {
@@ -70,6 +76,7 @@ Reply ProbeProcess::next_reply(const Patience& patience) {
       return std::move(*reply);
     }
     if (end) throw ended(*end);
+    watch_memory();
     if (out_of_patience(patience, waited)) {
       throw lost(IcdStatus::hung, fmt::format("hung for {:.3g} s", waited.count()));
     }
@@ -103,6 +110,17 @@ void ProbeProcess::wait() {
   if (watched[2].revents != 0) socket_open_ = socket_.fill();
 }
 
+void ProbeProcess::watch_memory() {
+  constexpr std::uint64_t reserve = std::uint64_t{48} << 20U;
+  if (Steady::now() < next_look_at_memory_) return;
+  next_look_at_memory_ = Steady::now() + std::chrono::milliseconds(40);
+  resident_ = resident_bytes();
+  // Ending a small probe would help nobody.
+  if (resident_ > 2 * reserve && supervisor_.limits().memory_until_killed() < reserve) {
+    throw starved("was stopped");
+  }
+}
+
 void ProbeProcess::read_output() {
   // One read empties a pipe of the default size, and an endless print cannot hold the runner.
   std::array<char, 65536> buffer;
@@ -129,7 +147,17 @@ ProbeLost ProbeProcess::lost(IcdStatus how, const std::string& what) const {
           note_->subject(), note_->site()};
 }
 
+ProbeLost ProbeProcess::starved(const std::string& what) const {
+  const std::string holding = resident_ == 0 ? "" : ", at " + byte_size(resident_) + ",";
+  ProbeLost loss = lost(IcdStatus::unloadable, what + " for want of memory" + holding);
+  loss.starved = true;
+  return loss;
+}
+
 ProbeLost ProbeProcess::ended(ChildEnd end) const {
+  // No fault of a driver raises this signal. It is how the kernel and its daemons free memory.
+  if (end.signalled && end.number == SIGKILL)
+    return starved("was killed (SIGKILL), as a process is");
   if (end.signalled) return lost(IcdStatus::crashed, "crashed with " + signal_name(end.number));
   return lost(IcdStatus::exited, fmt::format("exited with status {}", end.number));
 }

@@ -35,6 +35,8 @@ struct ProbeLost {
   std::string subject;
   /// The file name of the library that it died in, if the probe could tell.
   std::string site;
+  /// It was killed for want of memory, which says nothing against the driver.
+  bool starved = false;
 };
 
 /// Every wait throws ProbeLost or Interrupted, after which the probe is of no further use.
@@ -76,6 +78,9 @@ class ProbeProcess {
   ProbeLost lost(IcdStatus how, const std::string& what) const;
   ProbeLost ended(ChildEnd end) const;
   ProbeLost garbled() const;
+  ProbeLost starved(const std::string& what) const;
+  /// Ends a probe that takes the last of the memory, before the kernel picks a process to kill.
+  void watch_memory();
 
   const Supervisor& supervisor_;
   std::unique_ptr<CallNote, Unmap> note_;
@@ -84,6 +89,9 @@ class ProbeProcess {
   bool finishing_ = false;
   Descriptor output_pipe_;
   BoundedOutput output_;
+  std::chrono::steady_clock::time_point next_look_at_memory_;
+  /// As it was at the last look.
+  std::size_t resident_ = 0;
   std::optional<Child> child_;
 };
 

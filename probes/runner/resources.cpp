@@ -4,22 +4,42 @@
 #include <string>
 
 #include "probes/system/files.hpp"
+#include "suites/framework/host_limits.hpp"
 
 namespace clvet {
+namespace {
+
+constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
+
+}  // namespace
 
 std::size_t suitable_jobs(const std::vector<Icd>& icds, std::size_t processors,
-                          std::uint64_t host_memory) {
+                          std::uint64_t spare_memory) {
   // Each probe holds a compiler and a context, and they share one device. More than 12 only
   // queue for its driver.
-  constexpr std::uint64_t memory_a_probe = std::uint64_t{2} << 30U;
-  std::uint64_t memory = host_memory;
+  constexpr std::uint64_t least_of_host = 768 * mebibyte;
+  constexpr std::uint64_t least_of_device = 256 * mebibyte;
+  constexpr std::uint64_t ample = 2048 * mebibyte;
+  std::uint64_t jobs = std::min({std::uint64_t{processors}, spare_memory / least_of_host,
+                                 std::clamp<std::uint64_t>(spare_memory / ample, 8, 12)});
   for (const auto& [icd, platform, device] : devices_of(icds)) {
-    const auto* size = device->properties.find<std::uint64_t>(
+    const auto* told = device->properties.find<std::uint64_t>(
         icd->api == "cuda" ? "CU_DEVICE_TOTAL_MEM_SIZE" : "CL_DEVICE_GLOBAL_MEM_SIZE");
-    memory = std::min(memory, size != nullptr ? *size : 0);
+    const std::uint64_t size = told != nullptr ? *told : ample;
+    jobs = std::min({jobs, size / least_of_device, std::max<std::uint64_t>(size / ample, 8)});
   }
-  const auto affordable = std::clamp<std::uint64_t>(memory / memory_a_probe, 8, 12);
-  return std::min(processors, static_cast<std::size_t>(affordable));
+  return static_cast<std::size_t>(std::max<std::uint64_t>(jobs, 1));
+}
+
+std::size_t most_growth(std::size_t jobs, std::uint64_t spare_memory) {
+  // The rest of a probe's share is for the driver itself and for the batch in hand.
+  return static_cast<std::size_t>(std::min(448 * mebibyte, spare_memory / jobs / 3));
+}
+
+std::size_t affordable_probes(std::size_t most) {
+  constexpr std::uint64_t each = 256 * mebibyte;
+  return static_cast<std::size_t>(
+      std::clamp<std::uint64_t>(HostLimits().spare_memory() / each, 1, most));
 }
 
 EnvironmentChanges huge_page_variables() {

@@ -37,7 +37,8 @@ std::vector<Icd> select_icds(const std::vector<Icd>& registered, const DeviceSel
 /// Keeps the selected devices, and the broken ICDs, which might have held one.
 std::vector<Icd> select_devices(std::vector<Icd> icds, const DeviceSelection& selection);
 
-/// The `--icd` and `--device` options that name none of these, as they were typed.
+/// The `--icd`, `--device` and `--arch` options that name no device of these, as they were typed.
+/// A broken ICD answers to its name, since it fails the run by itself.
 std::vector<std::string> unmatched_options(const std::vector<Icd>& icds,
                                            const DeviceSelection& selection);
 
@@ -56,5 +57,10 @@ struct CaseSelection {
 
 /// In the catalogue's order. Throws UsageError for a pattern that selects nothing.
 std::vector<CaseBatch> select_cases(const Catalogue& catalogue, const CaseSelection& selection);
+
+/// The user's patterns whose cases are all of APIs that none of these devices has.
+std::vector<std::string> patterns_without_device(const Catalogue& catalogue,
+                                                 const CaseSelection& selection,
+                                                 const std::vector<Icd>& icds);
 
 }  // namespace clvet

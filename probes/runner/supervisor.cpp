@@ -41,7 +41,7 @@ sigset_t stop_signals() {
 
 std::string make_scratch_folder() {
   const std::string parent = environment_value("TMPDIR");
-  std::string folder = (parent.empty() ? "/tmp" : parent) + "/clvet-XXXXXX";
+  std::string folder = absolute_path(parent.empty() ? "/tmp" : parent) + "/clvet-XXXXXX";
   return mkdtemp(folder.data()) != nullptr ? folder : "";
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "probes/system/descriptor.hpp"
+#include "suites/framework/host_limits.hpp"
 
 namespace clvet {
 
@@ -22,6 +23,10 @@ class Supervisor {
   const std::string& probe_program() const { return probe_program_; }
   /// The probes' TMPDIR. Empty when the user's is unusable, which probes then meet as it is.
   const std::string& scratch_folder() const { return scratch_folder_; }
+  /// The probes' current folder, which is never the user's: drivers drop files there. With no
+  /// scratch folder it is one that nobody can write to.
+  std::string working_folder() const { return scratch_folder_.empty() ? "/proc" : scratch_folder_; }
+  const HostLimits& limits() const { return limits_; }
 
   bool interrupted() const;
   /// Becomes readable, and stays so, once the run is interrupted.
@@ -34,6 +39,7 @@ class Supervisor {
   sigset_t earlier_mask_{};
   Descriptor signals_;
   std::string scratch_folder_;
+  HostLimits limits_;
 };
 
 /// Thrown out of any wait for a probe once the run is interrupted.

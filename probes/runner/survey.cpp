@@ -7,10 +7,13 @@
 #include <stdexcept>
 
 #include "probes/report/wording.hpp"
+#include "probes/runner/device_marks.hpp"
 #include "probes/runner/progress.hpp"
+#include "probes/runner/resources.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/cuda_files.hpp"
+#include "probes/system/device_variables.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
 
@@ -30,6 +33,7 @@ void adopt(Icd& icd, Listing listing) {
   icd.library_path = std::move(listing.library_path);
   icd.direct = listing.direct;
   icd.platforms = std::move(listing.platforms);
+  icd.device_marks = marks_of(icd.platforms);
   std::size_t index = 0;
   for (Platform& platform : icd.platforms) {
     for (ListedDevice& device : platform.devices) device.id = fmt::format("{}:{}", icd.id, index++);
@@ -62,7 +66,8 @@ void blame(Icd& icd, const ProbeLost& lost) {
   icd.status = lost.how;
   icd.call = lost.call;
   icd.site = lost.site;
-  icd.message = lost.message;
+  icd.message = (lost.starved ? "its probe " : "") + lost.message;
+  icd.obstacle = lost.starved ? Obstacle::out_of_memory : Obstacle::none;
   if (!lost.subject.empty()) icd.message += fmt::format(" ({})", query_name(lost.subject));
 }
 
@@ -155,7 +160,7 @@ std::vector<Icd> survey_icds(const Supervisor& supervisor, const SurveyOptions& 
   Progress progress;
   progress.set_activity("waiting for drivers to list their devices");
   std::vector<std::optional<Icd>> done(icds.size());
-  side_by_side(icds.size(), most_probes_at_once, [&](std::size_t index) {
+  side_by_side(icds.size(), affordable_probes(most_probes_at_once), [&](std::size_t index) {
     survey_icd(supervisor, options, icds[index]);
     done[index] = std::move(icds[index]);
   });
@@ -165,6 +170,7 @@ std::vector<Icd> survey_icds(const Supervisor& supervisor, const SurveyOptions& 
   for (std::optional<Icd>& icd : done) {
     if (!icd) continue;
     icd->package = package_of(*icd, owners);
+    icd->variables.merge(device_variables(Environment::of_this_process(), *icd));
     surveyed.push_back(std::move(*icd));
   }
   return surveyed;

@@ -1,11 +1,8 @@
 #include "probes/system/host.hpp"
 
-#include <sched.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <utility>
@@ -62,17 +59,6 @@ std::string installed_path(const std::string& relative) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a chroot may have no /proc.
   if (self.empty()) self = real_path(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
   return std::filesystem::path(self).parent_path().parent_path() / relative;
-}
-
-std::size_t usable_processors() {
-  cpu_set_t processors;
-  if (sched_getaffinity(0, sizeof processors, &processors) != 0) return 1;
-  return static_cast<std::size_t>(CPU_COUNT(&processors));
-}
-
-std::uint64_t physical_memory() {
-  return static_cast<std::uint64_t>(std::max(sysconf(_SC_PHYS_PAGES), 0L)) *
-         static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace clvet

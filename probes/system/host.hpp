@@ -1,8 +1,6 @@
 // Facts about this machine and this build.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -18,11 +16,5 @@ Host describe_host();
 
 /// A path below the prefix that this program runs from, wherever that has been moved to.
 std::string installed_path(const std::string& relative);
-
-/// The processors that this process may run on.
-std::size_t usable_processors();
-
-/// In bytes; 0 if it is not known.
-std::uint64_t physical_memory();
 
 }  // namespace clvet

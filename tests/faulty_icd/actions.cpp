@@ -31,6 +31,7 @@ void print(int times) {
 
 void litter() {
   std::ofstream(std::filesystem::temp_directory_path() / "faulty-litter") << "litter";
+  std::ofstream("faulty-droppings") << "litter";
   if (fork() != 0) return;
   setsid();
   hang();
@@ -49,6 +50,8 @@ void misbehave(const std::string& action) {
     std::raise(SIGSEGV);
   } else if (action == "abort") {
     std::abort();
+  } else if (action == "kill") {
+    std::raise(SIGKILL);
   } else if (action == "exit") {
     std::exit(0);
   } else if (action == "hang") {

@@ -27,7 +27,9 @@ void insist_inert(const std::string& text) {
 void exercise(const Report& report) {
   const std::string json = as_json(report, {});
   insist(as_json(parse_report(json), {}) == json, "the report changes when it is saved again");
-  const Report shown = redacted(report, {{"somehost"}, {"someone"}, {"/home/someone"}});
+  const Report shown = redacted(report, {.hosts = {{"somehost", "$(uname -n)"}},
+                                         .users = {{"someone", "$USER"}},
+                                         .homes = {{"/home/someone", "$HOME"}}});
   for (const Format& format : formats) insist_inert(format.render(shown, {{}, true, true}));
   Matrix matrix;
   matrix.add(report);

@@ -37,8 +37,8 @@ BOOST_AUTO_TEST_CASE(a_driver_that_is_left_out_is_named) {
   BOOST_TEST(
       contains(run({"exec", "--each", "--", "true"}).err, "pocl passed; bare has no device"));
   const Finished ran = run({"exec", "--each", "--icd", "pocl", "--icd", "nope", "--", "true"});
-  BOOST_TEST(contains(ran.err, "there is no ICD nope"), ran.err);
-  BOOST_TEST(!contains(ran.err, "no ICD pocl"), ran.err);
+  BOOST_TEST(contains(ran.err, "--icd nope selects no device"), ran.err);
+  BOOST_TEST(!contains(ran.err, "--icd pocl"), ran.err);
 }
 
 BOOST_AUTO_TEST_CASE(arguments_and_the_status_pass_as_they_are) {

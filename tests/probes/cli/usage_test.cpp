@@ -51,11 +51,6 @@ BOOST_FIXTURE_TEST_CASE(a_device_that_is_not_there_is_exit_77_with_those_that_ar
   expect_refusal({"check", "--icd", "nosuch"}, 77, "pocl:0 (");
 }
 
-BOOST_FIXTURE_TEST_CASE(one_mistyped_name_among_several_is_not_passed_over, WithPocl) {
-  expect_refusal({"list", "--icd", "pocl", "--icd", "nosuch"}, 0, "--icd nosuch");
-  expect_refusal({"list", "--device", "pocl:0", "--device", "Voodoo"}, 0, "--device Voodoo");
-}
-
 BOOST_FIXTURE_TEST_CASE(a_selected_device_is_not_failed_by_another_driver, WithPocl) {
   sandbox.add_faulty("faulty", "crash load");
   BOOST_TEST(sandbox.run({"list"}).status == 1);

@@ -30,4 +30,16 @@ BOOST_AUTO_TEST_CASE(more_than_eight_jobs_need_processors_and_memory_everywhere)
   BOOST_TEST(suitable_jobs(devices_with({plenty, 4 * gibibyte}), 64, plenty) == 8);
 }
 
+BOOST_AUTO_TEST_CASE(a_small_host_or_device_gets_few_jobs_however_many_processors_there_are) {
+  const std::uint64_t plenty = 128 * gibibyte;
+  BOOST_TEST(suitable_jobs(devices_with({plenty}), 64, gibibyte) == 1);
+  BOOST_TEST(suitable_jobs(devices_with({plenty}), 64, gibibyte / 4) == 1);
+  BOOST_TEST(suitable_jobs(devices_with({plenty}), 64, 3 * gibibyte) == 4);
+  BOOST_TEST(suitable_jobs(devices_with({gibibyte / 2}), 64, plenty) == 2);
+}
+
+BOOST_AUTO_TEST_CASE(probes_are_replaced_before_their_leaks_fill_the_memory) {
+  BOOST_TEST(4 * most_growth(4, gibibyte) < gibibyte / 2);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
