@@ -12,6 +12,7 @@
 #include "probes/doctor/cuda.hpp"
 #include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
+#include "probes/report/finding_codes.hpp"
 #include "probes/report/formats.hpp"
 #include "probes/runner/resources.hpp"
 #include "probes/runner/survey.hpp"
@@ -80,7 +81,7 @@ void add_absences(Invocation& invocation, const std::vector<std::string>& absent
                   const std::string& why) {
   if (devices_of(invocation.report.icds).empty()) return;
   for (const std::string& asked : absent) {
-    invocation.report.findings.push_back({"selection-absent", Severity::error, asked,
+    invocation.report.findings.push_back({code_name(Code::selection_absent), Severity::error, asked,
                                           asked + " was asked for, but has no device here", why});
   }
 }

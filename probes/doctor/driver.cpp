@@ -8,6 +8,7 @@ namespace clvet {
 namespace {
 
 Diagnosis symptom_of(const Icd& icd, const Surroundings& around) {
+  if (icd.obstacle != Obstacle::none) return {status_finding(icd).value(), std::nullopt, {icd.id}};
   if (auto diagnosis = judge_library(around.setup, icd, find_library_facts(icd, around.search))) {
     return *diagnosis;
   }

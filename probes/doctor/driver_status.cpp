@@ -15,6 +15,11 @@ Code code_of_loss(IcdStatus how) {
 }
 
 std::optional<Finding> status_finding(const Icd& icd) {
+  if (icd.obstacle == Obstacle::out_of_memory) {
+    return Finding{code_name(Code::out_of_memory), Severity::error, icd.id,
+                   fmt::format("{} could not be listed: {}", icd.id, icd.message),
+                   "free some memory, or raise the limit of this container, and try again"};
+  }
   if (icd.status == IcdStatus::empty) {
     const bool plain = icd.message.starts_with("no ");
     return Finding{code_name(Code::platform_empty), Severity::note, icd.id,

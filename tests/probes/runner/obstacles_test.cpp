@@ -69,4 +69,15 @@ BOOST_AUTO_TEST_CASE(a_case_that_is_killed_even_alone_is_no_crash_and_no_success
       contains(Sandbox::run({"check", "kernels/basic"}).out, "too little memory to run 1 case"));
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_that_is_killed_as_it_loads_is_not_blamed) {
+  add_faulty("faulty", "kill load");
+  for (const char* command : {"list", "doctor"}) {
+    const Reported run = report_of(*this, {command});
+    BOOST_TEST(run.status == 3);
+    BOOST_TEST(run.json.at("findings").size() == 1U);
+    BOOST_TEST(run.json.at("findings").at(0).at("code") == "out-of-memory");
+    BOOST_TEST(run.json.at("findings").at(0).at("fix") == "");
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
