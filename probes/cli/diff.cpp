@@ -16,6 +16,11 @@ ExitCode diff_command(const Options& options) {
           ? json_of(difference)
           : sheet_in(options.format, sheet_of(difference, options.verbose), palette_for(options));
   if (!print(text, options)) return ExitCode::incomplete;
+  if (!difference.gaps.empty()) {
+    if (options.format != "text" || !options.output.empty())
+      complain("incomplete: " + join(difference.gaps, "; "));
+    return ExitCode::incomplete;
+  }
   return difference.regressions() == 0 ? ExitCode::ok : ExitCode::failed;
 }
 

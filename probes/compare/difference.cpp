@@ -21,22 +21,35 @@ bool is_listed_as_flaky(const Result& result) {
   return result.verdict == Verdict::flaky && is_known_failure(result);
 }
 
+ChangeKind kind_of(const Result& before, const Result& after) {
+  if (after.outcome == Outcome::skip) {
+    return after.needs_absence ? ChangeKind::outgrown : ChangeKind::now_skipped;
+  }
+  if (after.outcome == Outcome::pass) {
+    return is_failure(before.outcome) ? ChangeKind::fix : ChangeKind::now_runs;
+  }
+  if (is_failure(before.outcome)) return ChangeKind::other_failure;
+  // A case that needs a feature to be absent starts to run when the feature is lost.
+  const bool gained = before.outcome == Outcome::skip && !before.needs_absence;
+  return gained ? ChangeKind::now_runs_and_fails : ChangeKind::new_failure;
+}
+
 std::optional<Delta> change_of(const Result& before, const Result& after) {
-  if (before.outcome == after.outcome || is_listed_as_flaky(before) || is_listed_as_flaky(after)) {
+  if (before.outcome == after.outcome || is_listed_as_flaky(before) || is_listed_as_flaky(after) ||
+      before.obstacle != Obstacle::none || after.obstacle != Obstacle::none) {
     return std::nullopt;
   }
-  ChangeKind kind = ChangeKind::now_skipped;
-  if (is_failure(after.outcome)) {
-    kind = is_failure(before.outcome) ? ChangeKind::other_failure : ChangeKind::new_failure;
-  } else if (after.outcome == Outcome::pass) {
-    kind = is_failure(before.outcome) ? ChangeKind::fix : ChangeKind::now_runs;
-  }
+  const ChangeKind kind = kind_of(before, after);
+  // As in a baseline, a failure allows only its own outcome, unless it was flaky.
+  const bool regression = kind == ChangeKind::new_failure ||
+                          (kind == ChangeKind::other_failure && before.verdict != Verdict::flaky) ||
+                          (kind == ChangeKind::now_skipped && before.outcome == Outcome::pass);
   const Result& telling = after.outcome == Outcome::pass ? before : after;
   return Delta{.kind = kind,
                .name = after.name,
                .before = std::string(name_of(before.outcome)),
                .after = std::string(name_of(after.outcome)),
-               .regression = kind == ChangeKind::new_failure || before.outcome == Outcome::pass,
+               .regression = regression,
                .detail = telling.message,
                .cause = telling.reason};
 }
@@ -80,6 +93,30 @@ std::map<std::string, DeviceResults> results_by_id(const Report& report) {
   return results;
 }
 
+std::size_t lost_in(const DeviceResults& device) {
+  return static_cast<std::size_t>(
+      std::ranges::count(device.results, Obstacle::device_lost, &Result::obstacle));
+}
+
+void add_cases(Difference& difference, DeviceChanges& device, const DeviceResults& before,
+               const DeviceResults& after) {
+  const std::size_t alone = add_by_name(device.changes, before.results, after.results);
+  if (alone != 0 && alone == before.results.size() + after.results.size()) {
+    difference.gaps.push_back("the runs share no case on " + device.title);
+  } else if (alone != 0) {
+    difference.remarks.push_back(fmt::format("{}: not compared, since only one run has them: {}",
+                                             device.title, counted(alone, "case")));
+  }
+  if (const std::size_t lost = lost_in(after)) {
+    difference.changes.push_back(
+        {ChangeKind::device, device.title, lost_in(before) == 0 ? "yes" : "lost", "lost", true,
+         fmt::format("lost during the run, with {} not run", counted(lost, "case"))});
+  } else if (lost_in(before) != 0) {
+    difference.gaps.push_back(fmt::format("the old run lost {}, with {} not run", device.title,
+                                          counted(lost_in(before), "case")));
+  }
+}
+
 void add_devices(Difference& difference, const Report& before, const Report& after) {
   std::map<std::string, DeviceResults> olds = results_by_id(before);
   std::map<std::string, DeviceResults> news = results_by_id(after);
@@ -95,10 +132,7 @@ void add_devices(Difference& difference, const Report& before, const Report& aft
                          property_changes(*pair.before, *pair.after)};
     const DeviceResults& old_results = olds[device.old_id];
     const DeviceResults& new_results = news[device.new_id];
-    if (const auto alone = add_by_name(device.changes, old_results.results, new_results.results)) {
-      difference.remarks.push_back(fmt::format("{}: not compared, since only one run has them: {}",
-                                               device.title, counted(alone, "case")));
-    }
+    add_cases(difference, device, old_results, new_results);
     if (before.host.emulator.empty() && after.host.emulator.empty()) {
       add_by_name(device.changes, old_results.figures, new_results.figures);
     }
@@ -163,6 +197,29 @@ bool ran_the_doctor(const Report& report) {
   return command == "doctor" || command == "report" || command == "overview";
 }
 
+/// Such as `shard 1 of 4`; empty for a whole run.
+std::string part_of(const Report& report) {
+  const std::optional<Shards>& shards = report.tool.shards;
+  if (!shards || shards->count == 1 || shards->held.size() != 1) return "";
+  return fmt::format("shard {} of {}", shards->held.front(), shards->count);
+}
+
+std::vector<std::string> gaps_between(const Report& before, const Report& after) {
+  std::vector<std::string> gaps;
+  for (const auto& [side, report] : {std::pair("old", &before), {"new", &after}}) {
+    if (!report->complete) {
+      gaps.push_back(fmt::format("the {} run did not finish", side));
+    } else if (!part_of(*report).empty() && part_of(before) != part_of(after)) {
+      gaps.push_back(fmt::format("the {} run is only {}", side, part_of(*report)));
+    }
+  }
+  // Where the old run had a device, that is either compared or lost.
+  if (devices_of(before.icds).empty() && !after.results.empty()) {
+    gaps.emplace_back("the runs share no case, since the old one had no device");
+  }
+  return gaps;
+}
+
 std::string description_of(const Report& report) {
   return fmt::format("{}; {}{}", summary_of(report.host), run_summary(report),
                      report.complete ? "" : "; incomplete");
@@ -180,6 +237,7 @@ std::size_t Difference::regressions() const {
 
 Difference compare(const Report& before, const Report& after) {
   Difference difference{{"old: " + description_of(before), "new: " + description_of(after)}};
+  difference.gaps = gaps_between(before, after);
   add_devices(difference, before, after);
   add_icds(difference.changes, before, after);
   if (ran_the_doctor(before) == ran_the_doctor(after)) {

@@ -16,8 +16,11 @@ enum class ChangeKind {
   speed,
   fix,
   now_runs,
+  now_runs_and_fails,
+  outgrown,
   other_failure,
   extension,
+  platform_extension,
   image_format,
   property,
   device,
@@ -25,9 +28,15 @@ enum class ChangeKind {
   finding,
   package
 };
-constexpr EnumNames<13> names_of(ChangeKind /*tag*/) {
-  return {"new-failure",  "now-skipped", "speed",  "fix", "now-runs", "other-failure", "extension",
-          "image-format", "property",    "device", "icd", "finding",  "package"};
+constexpr EnumNames<16> names_of(ChangeKind /*tag*/) {
+  return {"new-failure",  "now-skipped",
+          "speed",        "fix",
+          "now-runs",     "now-runs-and-fails",
+          "outgrown",     "other-failure",
+          "extension",    "platform-extension",
+          "image-format", "property",
+          "device",       "icd",
+          "finding",      "package"};
 }
 
 struct Delta {
@@ -55,6 +64,8 @@ struct Difference {
   /// To the machine: its ICDs, findings and packages, and the devices that came or went.
   std::vector<Delta> changes;
   std::vector<DeviceChanges> devices;
+  /// Why a regression could have been missed, such as a run that was interrupted.
+  std::vector<std::string> gaps;
 
   std::size_t regressions() const;
 };

@@ -15,9 +15,22 @@ constexpr std::size_t most_rows = 40;
 constexpr std::size_t longest_value = 100;
 constexpr std::size_t longest_detail = 160;
 
-constexpr EnumNames<9> titles{"new failures", "now skipped",      "speeds",
-                              "fixed",        "now run and pass", "fail in another way",
-                              "extensions",   "image formats",    "properties"};
+constexpr EnumNames<12> titles{"new failures",
+                               "now skipped",
+                               "speeds",
+                               "fixed",
+                               "gained: now run and pass",
+                               "gained: now run, but fail",
+                               "gained: now skipped, since they check for a feature's absence",
+                               "fail in another way",
+                               "extensions",
+                               "its platform's extensions",
+                               "image formats",
+                               "properties"};
+
+bool is_gain(ChangeKind kind) {
+  return kind >= ChangeKind::now_runs && kind <= ChangeKind::outgrown;
+}
 
 bool is_about_a_case(ChangeKind kind) {
   return kind <= ChangeKind::other_failure && kind != ChangeKind::speed;
@@ -34,7 +47,8 @@ std::optional<std::string> likeness_of(const Delta& change) {
   if (change.kind == ChangeKind::image_format) return change.detail;
   if (!is_about_a_case(change.kind)) return std::nullopt;
   if (change.kind == ChangeKind::now_runs) return std::string(suite_of(change.name));
-  if (change.kind == ChangeKind::now_skipped) return std::string(group_of(change.name));
+  if (change.kind == ChangeKind::now_skipped || change.kind == ChangeKind::outgrown)
+    return std::string(group_of(change.name));
   return change.cause.empty() ? std::string(group_of(change.name)) : change.cause;
 }
 
@@ -103,43 +117,57 @@ void add_tables(Sheet& sheet, const DeviceChanges& device, bool every_case) {
   }
 }
 
+/// What got better, as sentences that each follow a space.
+std::string gains_in_words(const std::vector<ChangeKind>& kinds) {
+  const auto fixes = static_cast<std::size_t>(std::ranges::count(kinds, ChangeKind::fix));
+  const auto gains = static_cast<std::size_t>(std::ranges::count_if(kinds, is_gain));
+  const auto failing = std::ranges::count(kinds, ChangeKind::now_runs_and_fails);
+  std::string text = fixes == 0 ? "" : fmt::format(" Fixed: {}.", counted(fixes, "case"));
+  if (gains == 0) return text;
+  return text + fmt::format(" Features gained: {}{}.", counted(gains, "case"),
+                            failing == 0 ? "" : fmt::format(", {} of them failing", failing));
+}
+
 Cell verdict_of(const Difference& difference) {
-  constexpr EnumNames<13> nouns{"new failure",
-                                "case now skipped",
-                                "slowdown",
-                                "",
-                                "",
-                                "",
-                                "extension lost",
-                                "image format lost",
-                                "query that now fails",
-                                "device lost",
-                                "ICD broken",
-                                "new error finding",
-                                ""};
+  const std::map<ChangeKind, std::string_view> nouns{
+      {ChangeKind::new_failure, "new failure"},
+      {ChangeKind::now_skipped, "case now skipped"},
+      {ChangeKind::speed, "slowdown"},
+      {ChangeKind::other_failure, "failure of another kind"},
+      {ChangeKind::extension, "extension lost"},
+      {ChangeKind::platform_extension, "platform's extension lost"},
+      {ChangeKind::image_format, "image format lost"},
+      {ChangeKind::property, "query that now fails"},
+      {ChangeKind::device, "device lost"},
+      {ChangeKind::icd, "ICD broken"},
+      {ChangeKind::finding, "new error finding"}};
   std::map<ChangeKind, std::size_t> regressions;
-  std::size_t all = 0;
-  std::size_t fixes = 0;
+  std::vector<ChangeKind> kinds;
   const auto count = [&](const std::vector<Delta>& changes) {
     for (const Delta& change : changes) {
-      ++all;
+      kinds.push_back(change.kind);
       if (change.regression) ++regressions[change.kind];
-      if (change.kind == ChangeKind::fix) ++fixes;
     }
   };
   count(difference.changes);
   for (const DeviceChanges& device : difference.devices) count(device.changes);
-  if (all == 0) return {"Nothing changed.", Tone::good};
-  const std::string fixed = fixes == 0 ? "" : fmt::format(" Fixed: {}.", counted(fixes, "case"));
-  if (regressions.empty()) {
-    return {fmt::format("No regression in {}.{}", counted(all, "change"), fixed), Tone::good};
-  }
   std::vector<std::string> parts;
   parts.reserve(regressions.size());
   for (const auto& [kind, number] : regressions) {
-    parts.push_back(fmt::format("{} ({})", nouns.at(static_cast<std::size_t>(kind)), number));
+    parts.push_back(fmt::format("{} ({})", nouns.at(kind), number));
   }
-  return {fmt::format("Regressions: {}.{}", join(parts, ", "), fixed), Tone::bad};
+  if (!difference.gaps.empty()) {
+    return {fmt::format("Incomplete: {}.", join(difference.gaps, "; ")) +
+                (parts.empty() ? "" : fmt::format(" Regressions so far: {}.", join(parts, ", "))),
+            Tone::bad};
+  }
+  if (kinds.empty()) return {"Nothing changed.", Tone::good};
+  const std::string gains = gains_in_words(kinds);
+  if (parts.empty()) {
+    return {fmt::format("No regression in {}.{}", counted(kinds.size(), "change"), gains),
+            Tone::good};
+  }
+  return {fmt::format("Regressions: {}.{}", join(parts, ", "), gains), Tone::bad};
 }
 
 }  // namespace

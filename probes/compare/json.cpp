@@ -49,6 +49,8 @@ void fields(Visit& visit, MatrixRow& it) {
 
 std::string json_of(const Difference& difference) {
   return json_text({{"diff", 1},
+                    {"complete", difference.gaps.empty()},
+                    {"gaps", difference.gaps},
                     {"regressions", difference.regressions()},
                     {"remarks", difference.remarks},
                     {"changes", difference.changes},

@@ -50,6 +50,14 @@ void add_totals(MatrixRow& row, const DeviceResults& device) {
     tally.known += totals.known_failures;
     tally.skipped += totals.count(Outcome::skip);
   }
+  const auto not_run = static_cast<std::size_t>(std::ranges::count_if(
+      device.results, [](const Result* result) { return result->obstacle != Obstacle::none; }));
+  if (not_run == 0) return;
+  row.incomplete = true;
+  if (row.finding.empty()) {
+    row.finding = fmt::format("{} could not run: the device was lost, or memory ran out",
+                              counted(not_run, "case"));
+  }
 }
 
 Cell cell_of(const Tally& tally) {
@@ -66,10 +74,24 @@ bool fails(const MatrixRow& row) {
 
 Cell state_of(const MatrixRow& row) {
   if (fails(row)) return {row.status == "ok" ? "fails" : row.status, Tone::bad};
-  if (row.device.empty()) return {row.status == "none" ? "no ICD" : "no device"};
-  if (row.incomplete) return {"incomplete", Tone::doubtful};
-  const auto passes = [](const auto& it) { return it.second.passed != 0; };
-  return std::ranges::any_of(row.suites, passes) ? Cell{"works", Tone::good} : Cell{"listed"};
+  if (row.incomplete) return {"incomplete", Tone::bad};
+  if (row.device.empty()) return {row.status == "none" ? "no ICD" : "no device", Tone::plain, true};
+  if (row.suites.empty()) return {"listed", Tone::plain, true};
+  const auto has = [&row](std::uint64_t Tally::*count) {
+    return std::ranges::any_of(row.suites,
+                               [count](const auto& it) { return it.second.*count != 0; });
+  };
+  if (has(&Tally::passed)) return {"works", Tone::good};
+  return {has(&Tally::known) ? "known failures only" : "all skipped", Tone::doubtful, true};
+}
+
+Cell verdict_of(const std::vector<MatrixRow>& rows, std::size_t reports) {
+  const auto failing = std::ranges::count_if(rows, fails);
+  const auto incomplete = std::ranges::count_if(rows, &MatrixRow::incomplete);
+  return {fmt::format("{} from {}; {} failing{}.", counted(rows.size(), "row"),
+                      counted(reports, "report"), failing,
+                      incomplete == 0 ? "" : fmt::format(", {} incomplete", incomplete)),
+          failing + incomplete == 0 ? Tone::good : Tone::bad};
 }
 
 }  // namespace
@@ -88,6 +110,9 @@ void Matrix::add(const Report& report) {
                                        fresh.broken ? "b" : ""};
     MatrixRow& row = rows_.try_emplace(key, fresh).first->second;
     row.incomplete = row.incomplete || fresh.incomplete;
+    if (const std::optional<Shards>& shards = report.tool.shards) {
+      row.shards[{shards->plan, shards->count}].insert(shards->held.begin(), shards->held.end());
+    }
     if (counted_rows.insert(&row).second) ++row.reports;
     return row;
   };
@@ -112,7 +137,11 @@ void Matrix::add(const Report& report) {
 std::vector<MatrixRow> Matrix::rows() const {
   std::vector<MatrixRow> rows;
   rows.reserve(rows_.size());
-  for (const auto& entry : rows_) rows.push_back(entry.second);
+  for (const auto& entry : rows_) {
+    MatrixRow& row = rows.emplace_back(entry.second);
+    for (const auto& [run, held] : row.shards)
+      row.incomplete = row.incomplete || held.size() != run.second;
+  }
   return rows;
 }
 
@@ -148,13 +177,7 @@ Sheet sheet_of(const Matrix& matrix) {
       results.rows.back().push_back(tally == row.suites.end() ? Cell{"-"} : cell_of(tally->second));
     }
   }
-  const auto failing = std::ranges::count_if(rows, fails);
-  Sheet sheet{"clvet matrix",
-              {fmt::format("{} from {}; {} failing.", counted(rows.size(), "row"),
-                           counted(matrix.reports(), "report"), failing),
-               failing == 0 ? Tone::good : Tone::bad},
-              {},
-              {drivers, results, causes}};
+  Sheet sheet{"clvet matrix", verdict_of(rows, matrix.reports()), {}, {drivers, results, causes}};
   std::erase_if(sheet.tables, [](const Table& table) { return table.rows.empty(); });
   return sheet;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,11 +31,14 @@ struct MatrixRow {
   std::string status;
   bool emulated = false;
   bool broken = false;
+  /// A run did not finish, or the reports lack one of its shards.
   bool incomplete = false;
   std::uint64_t reports = 0;
   /// The gravest finding about it, or what its ICD says.
   std::string finding;
   std::map<std::string, Tally> suites;
+  /// Of each run in shards, known by its plan and their count, those that were added.
+  std::map<std::pair<std::string, std::uint32_t>, std::set<std::uint32_t>> shards;
 };
 
 /// Keeps totals alone, so that memory does not grow with the number of results.

@@ -76,6 +76,23 @@ void add_properties(std::vector<Delta>& changes, const Properties& before, const
   }
 }
 
+/// A platform lists its own extensions, and those that all its devices have, so another device or
+/// a tidier list can take one from it. Only the loss of one of its own is a regression.
+void mark_as_platforms(std::vector<Delta>& changes, const ListedDevice& before,
+                       const ListedDevice& after) {
+  const Names olds = names_in(split(before.properties.text("CL_DEVICE_EXTENSIONS"), ' '));
+  const Names news = names_in(split(after.properties.text("CL_DEVICE_EXTENSIONS"), ' '));
+  std::erase_if(changes, [&](const Delta& change) {
+    return change.kind == ChangeKind::extension &&
+           olds.contains(change.name) != news.contains(change.name);
+  });
+  for (Delta& change : changes) {
+    if (change.kind != ChangeKind::extension) continue;
+    change.kind = ChangeKind::platform_extension;
+    change.regression = change.regression && !news.contains(change.name);
+  }
+}
+
 /// Each format, with the image types and accesses that it is listed for.
 std::map<std::string, Names> uses_of(const Properties& image_formats) {
   std::map<std::string, Names> uses;
@@ -118,16 +135,9 @@ std::vector<Delta> property_changes(const DeviceOfIcd& before, const DeviceOfIcd
   std::vector<Delta> changes;
   add_properties(changes, before.platform->properties, after.platform->properties,
                  all_before == all_after);
-  const std::size_t of_platform = changes.size();
+  mark_as_platforms(changes, *before.device, *after.device);
   add_properties(changes, before.device->properties, after.device->properties,
                  all_before == all_after);
-  // A platform lists the extensions that all its devices have.
-  Names seen;
-  for (std::size_t i = changes.size(); i-- > 0;) {
-    if (changes[i].kind != ChangeKind::extension) continue;
-    const bool is_new = seen.insert(changes[i].name).second;
-    if (!is_new && i < of_platform) changes.erase(changes.begin() + static_cast<std::ptrdiff_t>(i));
-  }
   if (all_before && all_after) {
     add_image_formats(changes, before.device->image_formats, after.device->image_formats);
   }

@@ -102,9 +102,15 @@ TestPoint point_of(const Table& table, const std::vector<Cell>& row) {
   for (std::size_t i = 2; i < row.size(); ++i) {
     if (!row[i].text.empty()) parts.push_back(table.head.at(i) + ": " + row[i].text);
   }
-  return {.state = bad ? TestPoint::State::failed : TestPoint::State::passed,
+  const bool untested = std::ranges::any_of(row, &Cell::untested);
+  using State = TestPoint::State;
+  return {.state = bad        ? State::failed
+                   : untested ? State::skipped
+                              : State::passed,
           .name = row.at(0).text + ' ' + row.at(1).text,
-          .kind = bad ? "fail" : "pass",
+          .kind = bad        ? "fail"
+                  : untested ? "skip"
+                             : "pass",
           .message = join(parts, "; ")};
 }
 

@@ -14,6 +14,8 @@ namespace clvet {
 struct Cell {
   std::string text;
   Tone tone = Tone::plain;
+  /// Its row tells of nothing that ran.
+  bool untested = false;
 };
 
 struct Table {
@@ -30,7 +32,8 @@ struct Sheet {
   std::vector<Table> tables;
 };
 
-/// In JUnit and TAP each row is a test, which fails if one of its cells is bad.
+/// In JUnit and TAP each row is a test, which fails if one of its cells is bad, and is otherwise
+/// skipped if one is untested.
 std::string sheet_in(std::string_view format, const Sheet& sheet, const Palette& palette);
 
 }  // namespace clvet
