@@ -48,7 +48,6 @@ ExitCode bench_command(const Options& options) {
   const CaseSelection selection{
       .benchmarks = true, .level = options.level, .patterns = options.patterns};
   if (options.list_cases) return list_cases(options, selection);
-  if (!options.picture.empty()) check_replaceable(options.picture);
   return with_probes(options,
                      [&](Invocation& invocation) { measure_devices(invocation, selection); });
 }

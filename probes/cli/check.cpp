@@ -2,6 +2,7 @@
 #include "probes/cli/commands.hpp"
 #include "probes/cli/expectation_files.hpp"
 #include "probes/cli/invocation.hpp"
+#include "probes/cli/named_files.hpp"
 #include "probes/cli/resume.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/files.hpp"
@@ -14,7 +15,7 @@ CaseSelection selection_in(const Options& options) {
 }
 
 ExitCode run_and_report(const Options& options, const Step& run) {
-  if (!options.write_expect.empty()) check_replaceable(options.write_expect);
+  if (!options.write_expect.empty()) check_baseline(options.write_expect);
   return with_probes(options, [&](Invocation& invocation) {
     run(invocation);
     if (!options.write_expect.empty()) write_expectations(invocation, options.write_expect);
@@ -33,11 +34,12 @@ Expectations expectations_in(const SavedJournal& journal, const Options& options
 ExitCode resume(const Options& given) {
   const SavedJournal journal = read_journal(given.resume);
   const Options options = restore_run(given, journal.start);
+  check_named_files(options);
   return run_and_report(options, [&](Invocation& invocation) {
     if (given.output.empty() && !options.output.empty() && options.output != "-") {
       invocation.remarks.push_back("the journal's --output is " + absolute_path(options.output));
     }
-    if (journal.report.complete) {
+    if (ran_every_case(journal.report)) {
       invocation.report = journal.report;
       sort_results(invocation.report, ask_for_catalogue(invocation.supervisor));
       return;

@@ -12,10 +12,19 @@ namespace clvet {
 /// The name that stands for the files that ship with clvet.
 inline constexpr const char* known_defects = "known";
 
+/// With the shipped files in the place of their name.
+std::vector<std::string> expectation_paths(const std::vector<std::string>& names);
+
 /// Throws UsageError for a file that cannot be read or has a bad line.
 Expectations read_expectations(const std::vector<std::string>& names);
 
-/// Writes the report's failures, unless the run was cut short or had no device.
+/// A finding for each pattern that selects no case: an error under `--strict`.
+void add_idle_patterns(Report& report, const Expectations& expectations, const CasesByApi& cases);
+
+/// Throws UsageError if the file holds something other than expectations.
+void check_baseline(const std::string& path);
+
+/// Brings the file into line with the run, unless that was cut short or had no device.
 void write_expectations(Invocation& invocation, const std::string& path);
 
 }  // namespace clvet

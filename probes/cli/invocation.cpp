@@ -6,6 +6,7 @@
 
 #include "probes/cli/apis.hpp"
 #include "probes/cli/architectures.hpp"
+#include "probes/cli/expectation_files.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/resume.hpp"
 #include "probes/doctor/architectures.hpp"
@@ -16,6 +17,7 @@
 #include "probes/report/formats.hpp"
 #include "probes/runner/resources.hpp"
 #include "probes/runner/survey.hpp"
+#include "probes/system/builds.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/host.hpp"
@@ -117,7 +119,6 @@ Seconds listing_limit(const Options& options) {
 }
 
 ExitCode with_probes(const Options& options, const Step& steps) {
-  if (!options.output.empty()) check_replaceable(options.output);
   std::optional<Supervisor> supervisor(std::in_place);
   Invocation invocation{options, *supervisor};
   Report& report = invocation.report;
@@ -256,6 +257,8 @@ void check_devices(Invocation& invocation, const CaseSelection& selection,
   const std::string& no_cuda = report.host.no_cuda;
   add_absences(invocation, patterns_without_device(catalogue, selection, report.icds),
                no_cuda.empty() ? "its cases are of an API that no selected device has" : no_cuda);
+  note_builds(report);
+  if (!selection.benchmarks) add_idle_patterns(report, expectations, catalogue.names_by_api);
 
   std::optional<Journal> journal;
   open_journal(journal, invocation, expectations);

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <exception>
 
+#include "probes/cli/named_files.hpp"
 #include "probes/cli/options.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/runner/supervisor.hpp"
@@ -22,7 +23,9 @@ void occupy_closed_streams() {
 ExitCode run(int argument_count, const char* const* arguments) {
   try {
     const std::optional<Options> options = parse_command_line(argument_count, arguments);
-    return options ? options->run(*options) : ExitCode::ok;
+    if (!options) return ExitCode::ok;
+    check_named_files(*options);
+    return options->run(*options);
   } catch (const UsageError& error) {
     complain(error.what());
     return ExitCode::usage;

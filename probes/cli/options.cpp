@@ -174,7 +174,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_text(check, "--expect", "FILE|known", appending_to(options.expect),
            "Allow the failures in this file, or the known defects of released drivers");
   add_text(check, "--write-expect", "FILE", setting(options.write_expect),
-           "Write this run's failures as such a file");
+           "Add this run's failures to such a file, and drop what it disproves");
   check.add_flag("--strict", options.strict, "Also fail when an expected failure passes");
   check.add_flag("--calls", options.calls, "Show the driver calls that each case made");
   add_device_options(check, options);

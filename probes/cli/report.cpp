@@ -109,17 +109,6 @@ void save_json(Invocation& invocation) {
 }  // namespace
 
 ExitCode report_command(const Options& options) {
-  if (!options.saved_report.empty()) {
-    const auto resolved = [](const std::string& path) {
-      std::error_code ignored;
-      return std::filesystem::weakly_canonical(absolute_path(path), ignored);
-    };
-    if (options.saved_report == "-") throw UsageError("--json takes a file; try --format json");
-    if (!options.output.empty() && resolved(options.output) == resolved(options.saved_report)) {
-      throw UsageError("--json and --output name the same file, and one would replace the other");
-    }
-    check_replaceable(options.saved_report);
-  }
   return with_probes(options, [](Invocation& invocation) {
     try {
       gather(invocation);

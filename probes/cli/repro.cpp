@@ -77,7 +77,6 @@ ExitCode print_program(const Invocation& invocation, const DeviceOfIcd& listed,
 }  // namespace
 
 ExitCode repro_command(const Options& options) {
-  if (!options.output.empty()) check_replaceable(options.output);
   const Supervisor supervisor;
   if (supervisor.scratch_folder().empty()) {
     throw std::runtime_error("there is no temporary folder to record the calls in; check TMPDIR");

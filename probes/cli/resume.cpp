@@ -30,9 +30,10 @@ RunStart start_of(const Options& options, const Expectations& expectations) {
 }
 
 void check_same_run(const Report& now, const Report& before, const std::string& path) {
-  if (devices_in_words(now) != devices_in_words(before)) {
-    throw UsageError(fmt::format("{} cannot be resumed here: its run had {}, and now there is {}",
-                                 path, devices_in_words(before), devices_in_words(now)));
+  if (const std::string unlike = unlikeness(before, now); !unlike.empty()) {
+    throw UsageError(fmt::format(
+        "{} cannot be resumed here: its run had {}; `clvet show` gives its results so far", path,
+        unlike));
   }
   if (now.tool.shards.value_or(Shards()).plan != before.tool.shards.value_or(Shards()).plan) {
     throw UsageError(path + " cannot be resumed: this clvet deals other cases to its shard");
@@ -108,8 +109,8 @@ SavedJournal read_journal(const std::string& path) {
 Options restore_run(const Options& given, const RunStart& start) {
   Options run = options_in(start, given.resume);
   refuse_changes(given, run);
-  run.resume = given.resume;
-  run.journal = anchored(given.resume);
+  run.resume = anchored(given.resume);
+  run.journal = run.resume;
   if (given.jobs) run.jobs = given.jobs;
   if (given.timeout) run.timeout = given.timeout;
   run.verbose |= given.verbose;

@@ -8,7 +8,8 @@
 namespace clvet {
 
 /// Opens the run's journal, if it has one, once the report has its devices. Throws UsageError if
-/// a resumed run does not have the devices or the shard's cases that it had before.
+/// a resumed run does not have the clvet, the drivers, the devices or the shard's cases that it
+/// had before.
 void open_journal(std::optional<Journal>& journal, const Invocation& invocation,
                   const Expectations& expectations);
 

@@ -1,11 +1,10 @@
 #include "probes/report/expectations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
-#include <map>
 
+#include "probes/report/device_model.hpp"
+#include "probes/report/saved_text.hpp"
 #include "probes/report/wording.hpp"
 #include "suites/framework/case_name.hpp"
 
@@ -18,7 +17,7 @@ bool holds(const std::vector<T>& all, const T& wanted) {
 }
 
 /// A name as a file can hold it.
-std::string as_written(std::string_view name) { return single_spaced(printable(name)); }
+std::string as_written(std::string_view name) { return single_spaced(saved_text(printable(name))); }
 
 VersionNumbers version_of(const DeviceOfIcd& listed) {
   return version_numbers_in(driver_version_of(listed));
@@ -33,23 +32,9 @@ bool within(VersionNumbers version, const VersionBound& bound) {
   return bound.relation.starts_with(*ours < *theirs ? '<' : '>');
 }
 
-bool holds_for(const Cause& cause, const DeviceOfIcd& listed) {
-  const VersionNumbers version = version_of(listed);
-  return (cause.driver.empty() || cause.driver == as_written(listed.platform->name)) &&
-         as_written(listed.device->name).find(cause.device) != std::string::npos &&
-         (cause.architectures.empty() || holds(cause.architectures, listed.icd->architecture)) &&
-         std::all_of(cause.versions.begin(), cause.versions.end(),
-                     [&version](const VersionBound& bound) { return within(version, bound); });
-}
-
-/// Holds for this device's driver, and for the device alone where its driver has others.
-Cause cause_for(const DeviceOfIcd& listed) {
-  Cause cause{.driver = as_written(listed.platform->name)};
-  if (VersionNumbers version = version_of(listed); !version.empty()) {
-    cause.versions.push_back({"=", std::move(version)});
-  }
-  if (listed.platform->devices.size() > 1) cause.device = as_written(listed.device->name);
-  return cause;
+bool is_its_device(const Cause& cause, const std::string& name) {
+  return cause.is_model ? is_same_model(cause.device, name)
+                        : name.find(cause.device) != std::string::npos;
 }
 
 }  // namespace
@@ -67,6 +52,26 @@ VersionNumbers version_numbers_in(std::string_view text) {
   return numbers;
 }
 
+bool holds_for(const Cause& cause, const DeviceOfIcd& listed) {
+  const VersionNumbers version = version_of(listed);
+  return (cause.driver.empty() ||
+          is_same_platform(cause.driver, as_written(listed.platform->name))) &&
+         is_its_device(cause, as_written(listed.device->name)) &&
+         (cause.architectures.empty() || holds(cause.architectures, listed.icd->architecture)) &&
+         std::all_of(cause.versions.begin(), cause.versions.end(),
+                     [&version](const VersionBound& bound) { return within(version, bound); });
+}
+
+Cause cause_for(const DeviceOfIcd& listed, std::string_view reason) {
+  Cause cause{.reason = as_written(reason),
+              .driver = as_written(listed.platform->name),
+              .device = model_of(as_written(listed.device->name))};
+  cause.is_model = !cause.device.empty();
+  if (is_debian_architecture(listed.icd->architecture))
+    cause.architectures = {listed.icd->architecture};
+  return cause;
+}
+
 Expectations expectations_for(const DeviceOfIcd& device, Expectations all) {
   std::erase_if(all, [&device](const Cause& cause) { return !holds_for(cause, device); });
   return all;
@@ -76,7 +81,7 @@ void give_verdict(Result& result, const Expectations& expectations) {
   const bool failed = is_failure(result.outcome);
   result.verdict = failed ? Verdict::new_failure : Verdict::ok;
   result.reason.clear();
-  if (result.outcome == Outcome::skip) return;
+  if (result.outcome == Outcome::skip || result.obstacle != Obstacle::none) return;
   for (const Cause& cause : expectations) {
     for (const ExpectedCases& expected : cause.cases) {
       if (!selects(expected.pattern, result.name)) continue;
@@ -94,27 +99,15 @@ void give_verdict(Result& result, const Expectations& expectations) {
   }
 }
 
-Expectations expectations_from(const Report& report) {
-  Expectations expectations;
-  for (const DeviceOfIcd& listed : devices_of(report.icds)) {
-    // Failures with no known cause are grouped as their cases are.
-    std::map<std::string, std::size_t> places;
-    for (const Result& result : report.results) {
-      if (result.device != listed.device->id || !is_failure(result.outcome)) continue;
-      const std::string key(result.reason.empty() ? group_of(result.name) : result.reason);
-      const auto [place, is_new] = places.emplace(key, expectations.size());
-      if (is_new) {
-        expectations.push_back(cause_for(listed));
-        expectations.back().reason = as_written(
-            result.reason.empty() ? fmt::format("{}: {}", key, split(result.message, '\n').front())
-                                  : result.reason);
-      }
-      ExpectedCases& expected = expectations[place->second].cases.emplace_back();
-      expected.pattern = result.name;
-      if (result.verdict != Verdict::flaky) expected.outcomes = {result.outcome};
-    }
+bool any_selected(const std::string& pattern, const std::set<std::string>& names,
+                  const std::function<bool(const std::string&)>& test) {
+  std::string start = pattern.substr(0, pattern.find_first_of("*?[\\"));
+  start.erase(start.find_last_not_of('/') + 1);
+  for (auto name = names.lower_bound(start); name != names.end() && name->starts_with(start);
+       ++name) {
+    if (selects(pattern, *name) && test(*name)) return true;
   }
-  return expectations;
+  return false;
 }
 
 }  // namespace clvet

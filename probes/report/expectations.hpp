@@ -3,6 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -27,6 +30,8 @@ struct ExpectedCases {
   std::string pattern;
   /// Empty for flaky cases, of which any outcome is expected.
   std::vector<Outcome> outcomes;
+  /// In its file, from 0.
+  std::size_t line = 0;
 };
 
 /// One defect. A condition that is empty holds everywhere.
@@ -37,6 +42,10 @@ struct Cause {
   std::string device;  ///< A part of the device's name.
   std::vector<std::string> architectures;
   std::vector<ExpectedCases> cases;
+  /// `device` is a whole model, as in device_model.hpp.
+  bool is_model = false;
+  /// Those of the reason and the conditions in its file, from 0.
+  std::vector<std::size_t> lines;
 };
 
 using Expectations = std::vector<Cause>;
@@ -49,13 +58,26 @@ struct BadExpectations : std::runtime_error {
 /// Throws BadExpectations.
 Expectations parse_expectations(std::string_view file);
 std::string expectations_text(const Expectations& expectations);
+/// The lines of the reason and the conditions.
+std::string heading_text(const Cause& cause);
+std::string entry_text(const ExpectedCases& expected);
 
+bool is_debian_architecture(std::string_view name);
+
+bool holds_for(const Cause& cause, const DeviceOfIcd& listed);
 Expectations expectations_for(const DeviceOfIcd& device, Expectations all);
+
+/// With no cases. It holds for this model of device under this driver, in any version.
+Cause cause_for(const DeviceOfIcd& listed, std::string_view reason);
 
 /// Sets the verdict, and the reason if there is one, from the expectations for its device.
 void give_verdict(Result& result, const Expectations& expectations);
 
-/// What makes every failure in the report a known one.
-Expectations expectations_from(const Report& report);
+/// Every case of each API that has a probe.
+using CasesByApi = std::map<std::string, std::set<std::string>>;
+
+/// Whether the pattern selects one of the names for which the test holds.
+bool any_selected(const std::string& pattern, const std::set<std::string>& names,
+                  const std::function<bool(const std::string&)>& test);
 
 }  // namespace clvet

@@ -35,12 +35,16 @@ struct JournalLine {
   };
   struct End {
     bool complete = false;
+    /// The cases that have a result, counted once for each device.
+    std::optional<std::uint64_t> results;
   };
 
   std::optional<Start> start;
   std::optional<Result> result;
   std::optional<Resume> resume;
   std::optional<End> end;
+  /// The version in a header, which only the first line may be.
+  std::optional<std::uint64_t> journal;
 };
 
 template <typename Visit>
@@ -57,6 +61,7 @@ void fields(Visit& visit, JournalLine::Resume& it) {
 template <typename Visit>
 void fields(Visit& visit, JournalLine::End& it) {
   visit("complete", it.complete);
+  visit.optional("results", it.results);
 }
 
 template <typename Visit>
@@ -65,6 +70,7 @@ void fields(Visit& visit, JournalLine& it) {
   visit.optional("result", it.result);
   visit.optional("resume", it.resume);
   visit.optional("end", it.end);
+  visit.optional("journal", it.journal);
 }
 
 }  // namespace clvet

@@ -52,9 +52,21 @@ class Replay {
     if (line.start) start(*line.start);
     if (line.result) add(std::move(*line.result));
     if (line.end) running_.clear();
-    if (line.end || line.resume || line.start) {
-      journal_.report.complete = line.end && line.end->complete;
-    }
+    if (line.end || line.resume) end_ = line.end;
+  }
+
+  /// Only a resumed run adds to a journal that has ended.
+  bool can_follow(const JournalLine& line) const {
+    return !line.journal && (!end_ || !(line.start || line.result || line.end));
+  }
+
+  /// Journals of clvet 0.1 have no count, so only a case that was started can be missed in them.
+  bool is_whole() const {
+    const auto has_result = [this](const DeviceAndCase& key) { return places_.contains(key); };
+    return end_ && end_->complete && end_->results.value_or(places_.size()) == places_.size() &&
+           std::ranges::all_of(started_, has_result) &&
+           std::ranges::count(journal_.report.results, Obstacle::out_of_memory,
+                              &Result::obstacle) == 0;
   }
 
   void resume(const std::string& boot_id) {
@@ -71,6 +83,7 @@ class Replay {
   void start(const JournalLine::Start& start) {
     ++starts_;
     for (const std::string& name : start.cases) {
+      started_.emplace(start.device, name);
       std::size_t& latest = running_[{start.device, name}];
       if (latest != starts_) over_.insert(latest);
       latest = starts_;
@@ -78,6 +91,7 @@ class Replay {
   }
 
   void add(Result result) {
+    fill_from_message(result);
     DeviceAndCase key(result.device, result.name);
     running_.erase(key);
     const auto [place, is_new] = places_.emplace(std::move(key), journal_.standings.size());
@@ -86,7 +100,8 @@ class Replay {
       journal_.standings.push_back(Standing::ran_once);
       return;
     }
-    journal_.report.results[place->second] = std::move(result);
+    const Result earlier = std::exchange(journal_.report.results[place->second], std::move(result));
+    if (earlier.obstacle != Obstacle::none) return;
     Standing& standing = journal_.standings[place->second];
     standing = std::max(standing, Standing::retried);
   }
@@ -110,7 +125,16 @@ class Replay {
   /// The cases with no result since they were last started, each with the number of that start.
   std::map<DeviceAndCase, std::size_t> running_;
   std::set<std::size_t> over_;
+  std::set<DeviceAndCase> started_;
+  std::optional<JournalLine::End> end_;
 };
+
+[[noreturn]] void refuse_joined(std::size_t line) {
+  throw BadFile(fmt::format(
+      "line {} is of another run: journals cannot be joined as text; cut the file there, and give "
+      "`clvet merge` the shards",
+      line));
+}
 
 /// Removes the first line from the text, and gives it without blanks around it.
 std::string_view take_line(std::string_view& text) {
@@ -132,7 +156,6 @@ SavedJournal parse_journal(std::string bytes, const std::string& boot_id) {
   JournalHeader header = header_in(line);
 
   SavedJournal journal{std::move(header.start), std::move(header.saved.report)};
-  journal.report.complete = false;
   journal.report.results.clear();
   journal.lines.append(line) += '\n';
   Replay replay(journal, std::move(header.boot_id));
@@ -148,15 +171,18 @@ SavedJournal parse_journal(std::string bytes, const std::string& boot_id) {
     try {
       read_json(line, slot_of(parsed));
     } catch (const BadJson& error) {
+      if (line.find(R"({"journal":)") != std::string_view::npos) refuse_joined(number);
       damage = fmt::format("line {} is damaged ({}); delete it to run its case again", number,
                            error.kind == BadJson::Kind::syntax ? "not valid JSON" : error.what());
       if (error.kind == BadJson::Kind::syntax || error.kind == BadJson::Kind::cut_short) continue;
       throw BadFile(damage);
     }
+    if (!replay.can_follow(parsed)) refuse_joined(number);
     replay.follow(std::move(parsed));
     journal.lines.append(line) += '\n';
   }
   replay.resume(boot_id);
+  journal.report.complete = replay.is_whole();
   check_consistent(journal.report);
   return journal;
 }

@@ -33,7 +33,8 @@ enum class Standing {
 
 struct SavedJournal {
   RunStart start;
-  /// With the last result of each case. It is complete if the run came to its end.
+  /// With the last result of each case. It is complete if the run came to its end, and no result
+  /// is missing.
   Report report;
   /// One for each result.
   std::vector<Standing> standings;

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
+#include <unordered_set>
 
 #include "probes/report/json_reader.hpp"
+#include "probes/report/pasted_json.hpp"
 #include "probes/report/report_json.hpp"
 #include "probes/report/saved_journal.hpp"
 #include "probes/report/saved_text.hpp"
@@ -110,7 +113,51 @@ std::string valid_utf8(std::string_view text) {
   return valid;
 }
 
+void refuse_repeats(const Report& report) {
+  std::map<std::string_view, std::unordered_set<std::string_view>> cases;
+  for (const Result& result : report.results) {
+    if (cases[result.device].insert(result.name).second) continue;
+    throw BadFile(fmt::format("not a valid report: it has {} on {} twice", shell_word(result.name),
+                              shell_word(result.device)));
+  }
+}
+
+Report report_in(const std::string& text) {
+  refuse_other_kinds_of_file(text);
+  SavedReport saved;
+  try {
+    read_json(text, slot_of(saved));
+  } catch (const BadJson& error) {
+    refuse_unless_journal(text, error);
+    return parse_journal(text, "").report;
+  }
+  check_schema(saved.schema);
+  check_consistent(saved.report);
+  for (Result& result : saved.report.results) fill_from_message(result);
+  return std::move(saved.report);
+}
+
 }  // namespace
+
+void fill_from_message(Result& result) {
+  if (result.presumed && result.message == "not run: the device can no longer be opened") {
+    result.obstacle = Obstacle::device_lost;
+  }
+  if (result.obstacle != Obstacle::none) {
+    result.verdict = is_failure(result.outcome) ? Verdict::new_failure : Verdict::ok;
+    result.reason.clear();
+  }
+  constexpr std::array absences{"needs a device without ",
+                                "needs a device that lacks ",
+                                "needs OpenCL 2.0 or older",
+                                "needs OpenCL 3.0 or older",
+                                "needs an allocation limit that fits",
+                                "needs a largest allocation that a size_t"};
+  const auto is_its = [&result](const char* start) { return result.message.starts_with(start); };
+  if (result.outcome == Outcome::skip && std::ranges::any_of(absences, is_its)) {
+    result.needs_absence = true;
+  }
+}
 
 std::string plain_json(std::string bytes) {
   // What clvet writes is ASCII, and needs nothing.
@@ -138,23 +185,26 @@ void check_consistent(const Report& report) {
   };
   for (const Result& result : report.results) check_listed(result.device, result.name);
   for (const auto& [device, figure] : report.measurements) check_listed(device, figure.name);
+  refuse_repeats(report);
   if (report.tool.shards) check_shards(*report.tool.shards);
 }
 
 Report parse_report(std::string bytes) {
   refuse_archives(bytes);
   const std::string text = plain_json(std::move(bytes));
-  refuse_other_kinds_of_file(text);
-  SavedReport saved;
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  if (start == std::string::npos || text[start] != '{')
+    return report_in(pasted_json(text).value_or(text));
   try {
-    read_json(text, slot_of(saved));
-  } catch (const BadJson& error) {
-    refuse_unless_journal(text, error);
-    return parse_journal(text, "").report;
+    return report_in(text);
+  } catch (const BadFile& first) {
+    // Text may follow it. If that is not the cause, the first reading has the place of the fault.
+    try {
+      return report_in(pasted_json(text).value_or(""));
+    } catch (const BadFile&) {
+      throw first;
+    }
   }
-  check_schema(saved.schema);
-  check_consistent(saved.report);
-  return std::move(saved.report);
 }
 
 }  // namespace clvet

@@ -1,12 +1,14 @@
 #include "probes/runner/journal.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
 #include <system_error>
 
 #include "probes/report/journal_json.hpp"
+#include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
 #include "probes/system/files.hpp"
 
@@ -24,9 +26,28 @@ Descriptor open_alone(const std::string& path) {
   Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (!file.valid()) throw_errno("cannot write " + path);
   if (is_regular(file) && flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw UsageError(path + " is the journal of a run that is still going");
+    throw UsageError(
+        path +
+        " is the journal of a run that is still going; --resume can follow once it has stopped");
   }
   return file;
+}
+
+void refuse_to_lose(const std::string& path) {
+  FileContent content = read_regular_file(path, report_size_limit);
+  if (content.bytes.empty() && content.error.empty()) return;
+  try {
+    if (parse_journal(std::move(content.bytes), "").report.complete) return;
+  } catch (const BadFile&) {
+    throw UsageError(fmt::format(
+        "--journal would replace {}, which is not a journal that --resume can read; remove it, or "
+        "name another file",
+        shell_word(path)));
+  }
+  throw UsageError(fmt::format(
+      "{0} is the journal of an unfinished run: go on with `clvet check --resume {0}`, or remove "
+      "it to start again",
+      shell_word(path)));
 }
 
 /// A new name reaches the disk with its folder.
@@ -44,7 +65,10 @@ std::string boot_id() {
 
 Journal::Journal(std::string path, const RunStart& start, const Report& report)
     : path_(std::move(path)), file_(open_alone(path_)) {
-  if (is_regular(file_) && ftruncate(file_.get(), 0) != 0) throw_errno("cannot write " + path_);
+  if (is_regular(file_)) {
+    refuse_to_lose(path_);
+    if (ftruncate(file_.get(), 0) != 0) throw_errno("cannot write " + path_);
+  }
   const JournalHeader header{journal_version, boot_id(), start, {report_schema, report}};
   write_all(file_.get(), json_text(header) + '\n', path_);
   sync_name(path_);
@@ -55,6 +79,7 @@ Journal::Journal(std::string path, const SavedJournal& earlier)
   replace_file(path_, earlier.lines + line_of({.resume = JournalLine::Resume{boot_id()}}));
   file_ = open_alone(path_);
   sync_name(path_);
+  for (const Result& result : earlier.report.results) answered_.emplace(result.device, result.name);
 }
 
 void Journal::starting(const std::string& device, const std::vector<std::string>& cases) {
@@ -62,10 +87,14 @@ void Journal::starting(const std::string& device, const std::vector<std::string>
   fdatasync(file_.get());
 }
 
-void Journal::add(const Result& result) { append(line_of({.result = result})); }
+void Journal::add(const Result& result) {
+  append(line_of({.result = result}));
+  const std::lock_guard lock(mutex_);
+  answered_.emplace(result.device, result.name);
+}
 
 void Journal::close(bool complete) {
-  append(line_of({.end = JournalLine::End{complete}}));
+  append(line_of({.end = JournalLine::End{complete, answered_.size()}}));
   // Or a reboot would be blamed on the last case.
   fdatasync(file_.get());
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "probes/report/saved_journal.hpp"
@@ -19,7 +21,8 @@ std::string boot_id();
 /// A constructor throws UsageError if another run is writing the file.
 class Journal {
  public:
-  /// Starts the file with the report as it stands before any case.
+  /// Starts the file with the report as it stands before any case. Throws UsageError if the
+  /// file holds anything but the journal of a finished run.
   Journal(std::string path, const RunStart& start, const Report& report);
   /// Goes on after the whole lines of the file that `earlier` was read from.
   Journal(std::string path, const SavedJournal& earlier);
@@ -38,6 +41,8 @@ class Journal {
   Descriptor file_;
   std::mutex mutex_;
   std::string failure_;
+  /// The device and the case of each result.
+  std::set<std::pair<std::string, std::string>> answered_;
 };
 
 }  // namespace clvet

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <set>
 #include <tuple>
 #include <unordered_map>
@@ -12,6 +13,7 @@
 #include "probes/report/saved_report.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
+#include "probes/system/files.hpp"
 #include "suites/framework/case_name.hpp"
 #include "suites/framework/random.hpp"
 
@@ -56,13 +58,101 @@ void add_findings_and_faults(Report& merged, const Report& report) {
   }
 }
 
-void refuse_overlap(const Report& report) {
-  std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (const Result& result : report.results) {
-    if (seen.emplace(result.device, result.name).second) continue;
-    throw UsageError(fmt::format("the reports overlap: {} on {} is in them twice",
-                                 shell_word(result.name), shell_word(result.device)));
+std::string devices_in_words(const Report& report) {
+  std::vector<std::string> parts;
+  for (const auto& [icd, platform, device] : devices_of(report.icds)) {
+    const std::string version = driver_version_of({icd, platform, device});
+    parts.push_back(fmt::format("{} of {}{} on {}", title_of(*device), platform->name,
+                                version.empty() ? "" : " " + version, icd->architecture));
   }
+  return parts.empty() ? "no device" : join(parts, ", ");
+}
+
+std::string build_in_words(const std::string& build) {
+  return build.empty() ? "an unrecorded build" : "build " + build;
+}
+
+/// Without their folders, which may differ between machines.
+std::string libraries_in_words(const Report& report) {
+  std::vector<std::string> parts;
+  for (const Icd& icd : report.icds) {
+    if (devices_of(icd).empty()) continue;
+    parts.push_back(fmt::format("{} of {}{}", build_in_words(icd.build),
+                                base_name(icd.library_path),
+                                icd.package.empty() ? "" : " from " + icd.package));
+  }
+  return join(parts, ", ");
+}
+
+void check_fits(const Merge::Part& part, const Merge::Part& first) {
+  const auto refuse = [&](const std::string& what) {
+    throw UsageError(
+        fmt::format("{} is not of the same run as {}: it has {}", part.name, first.name, what));
+  };
+  const auto expect_same = [&](std::string_view what, const auto& mine, const auto& others) {
+    if (mine != others) refuse(fmt::format("{}{}, not {}", what, mine, others));
+  };
+  const Tool& tool = part.report.tool;
+  const Tool& wanted = first.report.tool;
+  expect_same("a shard count of ", tool.shards->count, wanted.shards->count);
+  expect_same("level ", name_of(tool.level), name_of(wanted.level));
+  expect_same("seed ", tool.seed, wanted.seed);
+  expect_same("--strict ", tool.strict, wanted.strict);
+  if (const std::string unlike = unlikeness(part.report, first.report); !unlike.empty())
+    refuse(unlike);
+  if (tool.shards->plan == wanted.shards->plan) return;
+  expect_same("", patterns_in_words(tool), patterns_in_words(wanted));
+  refuse("other expectations, or a clvet with other cases");
+}
+
+/// How far a report's results can be trusted to be a shard's last word.
+enum class Finality { cut_short, partly_merged, finished };
+
+Finality finality_of(const Report& report) {
+  if (report.tool.command == "merge") return Finality::partly_merged;
+  return ran_every_case(report) ? Finality::finished : Finality::cut_short;
+}
+
+void drop_what_was_run_again(std::vector<Merge::Part>& parts) {
+  std::map<std::uint32_t, std::string> sources;
+  for (const auto& [name, report] : parts) {
+    if (finality_of(report) == Finality::cut_short) continue;
+    for (const std::uint32_t shard : report.tool.shards->held) {
+      const auto [source, is_new] = sources.emplace(shard, name);
+      if (is_new) continue;
+      throw UsageError(fmt::format("{} and {} both hold shard {} of {}", source->second, name,
+                                   shard, report.tool.shards->count));
+    }
+  }
+  std::erase_if(parts, [&sources](const Merge::Part& part) {
+    const auto has_source = [&sources](std::uint32_t shard) { return sources.contains(shard); };
+    return finality_of(part.report) == Finality::cut_short && !sources.empty() &&
+           std::ranges::all_of(part.report.tool.shards->held, has_source);
+  });
+}
+
+/// Of two results of a case, the more final one counts. Between equals, a failure is not lost.
+std::vector<Result> take_results(std::vector<Merge::Part>& parts) {
+  using Weight = std::tuple<Finality, bool, bool>;
+  std::map<std::pair<std::string_view, std::string_view>, std::pair<Weight, Result*>> chosen;
+  for (Merge::Part& part : parts) {
+    const Finality finality = finality_of(part.report);
+    for (Result& result : part.report.results) {
+      const Weight weight{finality, result.obstacle == Obstacle::none, is_failure(result.outcome)};
+      const auto [place, is_new] =
+          chosen.try_emplace({result.device, result.name}, weight, &result);
+      if (is_new) continue;
+      if (finality == Finality::finished && std::get<0>(place->second.first) == finality) {
+        throw UsageError(fmt::format("the reports overlap: {} on {} is in them twice",
+                                     shell_word(result.name), shell_word(result.device)));
+      }
+      if (weight > place->second.first) place->second = {weight, &result};
+    }
+  }
+  std::vector<Result> results;
+  results.reserve(chosen.size());
+  for (const auto& entry : chosen) results.push_back(std::move(*entry.second.second));
+  return results;
 }
 
 }  // namespace
@@ -116,73 +206,60 @@ std::string plan_of(const std::vector<CaseBatch>& all, const Expectations& expec
          (of_cuda == 0 ? "" : '-' + hexadecimal(of_cuda));
 }
 
-std::string devices_in_words(const Report& report) {
-  std::vector<std::string> parts;
-  for (const auto& [icd, platform, device] : devices_of(report.icds)) {
-    const std::string version = driver_version_of({icd, platform, device});
-    parts.push_back(fmt::format("{} of {}{} on {}", title_of(*device), platform->name,
-                                version.empty() ? "" : " " + version, icd->architecture));
-  }
-  // A name must equal itself after it has been saved.
-  return parts.empty() ? "no device" : printable(plain_json(join(parts, ", ")));
+bool ran_every_case(const Report& report) {
+  const auto is_obstructed = [](const Result& result) { return result.obstacle != Obstacle::none; };
+  return report.complete && std::ranges::none_of(report.results, is_obstructed);
 }
 
-void Merge::check_fits(const std::string& name, const Report& report) const {
-  const auto expect_same = [&](std::string_view what, const auto& mine, const auto& others) {
-    if (mine == others) return;
-    throw UsageError(fmt::format("{} is not of the same run as {}: it has {}{}, not {}", name,
-                                 first_name_, what, mine, others));
-  };
-  const Tool& tool = report.tool;
-  const Tool& first = merged_.tool;
-  expect_same("clvet ", tool.version, first.version);
-  expect_same("a shard count of ", tool.shards->count, first.shards->count);
-  expect_same("level ", name_of(tool.level), name_of(first.level));
-  expect_same("seed ", tool.seed, first.seed);
-  expect_same("--strict ", tool.strict, first.strict);
-  expect_same("", devices_in_words(report), devices_in_words(merged_));
-  if (tool.shards->plan == first.shards->plan) return;
-  expect_same("", patterns_in_words(tool), patterns_in_words(first));
-  throw UsageError(
-      fmt::format("{} is not of the same run as {}: it had other expectations, or a clvet with "
-                  "other cases",
-                  name, first_name_));
+std::string unlikeness(const Report& one, const Report& other) {
+  using Fact = std::string (*)(const Report&);
+  const Fact version = [](const Report& it) { return "clvet " + it.tool.version; };
+  const Fact build = [](const Report& it) { return build_in_words(it.tool.build) + " of clvet"; };
+  // clvet's build covers the probes that the devices use, so it differs whenever they do.
+  for (const Fact fact : {version, &devices_in_words, build, &libraries_in_words}) {
+    // A name must equal itself after it has been saved.
+    const std::string ones = printable(plain_json(fact(one)));
+    const std::string others = printable(plain_json(fact(other)));
+    if (ones != others) return fmt::format("{}, not {}", ones, others);
+  }
+  return "";
 }
 
 void Merge::add(const std::string& name, Report report) {
   if (!report.tool.shards) {
     throw UsageError(name + " is not a shard: merge joins the reports of `check --shard K/N`");
   }
-  const bool is_first = !merged_.tool.shards;
-  if (!is_first) check_fits(name, report);
-  std::vector<std::uint32_t> held = std::exchange(report.tool.shards->held, {});
-  for (const std::uint32_t shard : held) {
-    const auto [source, is_new] = sources_.emplace(shard, name);
-    if (is_new) continue;
-    throw UsageError(fmt::format("{} and {} both hold shard {} of {}", source->second, name, shard,
-                                 report.tool.shards->count));
-  }
-  if (!report.complete && report.tool.command != "merge") held.clear();
-
-  if (is_first) {
-    merged_ = std::move(report);
-    first_name_ = name;
-  } else {
-    add_findings_and_faults(merged_, report);
-    std::ranges::move(report.results, std::back_inserter(merged_.results));
-    std::ranges::move(report.measurements, std::back_inserter(merged_.measurements));
-  }
-  std::ranges::copy(held, std::back_inserter(merged_.tool.shards->held));
+  parts_.push_back({name, std::move(report)});
 }
 
 Report Merge::finish() && {
-  refuse_overlap(merged_);
-  Shards& shards = merged_.tool.shards.value();
-  std::sort(shards.held.begin(), shards.held.end());
-  merged_.complete = shards.held.size() == shards.count && has_every_case(merged_, shards.plan);
-  merged_.tool.command = merged_.complete ? "check" : "merge";
-  if (merged_.complete) merged_.tool.shards.reset();
-  return std::move(merged_);
+  // A shard that was stopped before its first case may not have found its devices.
+  const auto is_blank = [](const Part& part) {
+    return !part.report.complete && part.report.results.empty() &&
+           part.report.tool.command != "merge";
+  };
+  if (!std::ranges::all_of(parts_, is_blank)) std::erase_if(parts_, is_blank);
+  for (const Part& part : parts_) check_fits(part, parts_.front());
+  drop_what_was_run_again(parts_);
+
+  std::set<std::uint32_t> held;
+  for (const auto& [name, report] : parts_) {
+    if (!report.complete && report.tool.command != "merge") continue;
+    held.insert(report.tool.shards->held.begin(), report.tool.shards->held.end());
+  }
+  std::vector<Result> results = take_results(parts_);
+  Report merged = std::move(parts_.at(0).report);
+  merged.results = std::move(results);
+  for (auto part = parts_.begin() + 1; part != parts_.end(); ++part) {
+    add_findings_and_faults(merged, part->report);
+    std::ranges::move(part->report.measurements, std::back_inserter(merged.measurements));
+  }
+  Shards& shards = merged.tool.shards.value();
+  shards.held.assign(held.begin(), held.end());
+  merged.complete = shards.held.size() == shards.count && has_every_case(merged, shards.plan);
+  merged.tool.command = merged.complete ? "check" : "merge";
+  if (merged.complete) merged.tool.shards.reset();
+  return merged;
 }
 
 void sort_results(Report& report, const Catalogue& catalogue) {

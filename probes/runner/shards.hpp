@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -27,26 +26,32 @@ std::vector<CaseBatch> batches_of(Shard shard, std::vector<CaseBatch> all);
 /// For Shards::plan.
 std::string plan_of(const std::vector<CaseBatch>& all, const Expectations& expectations);
 
-/// What must stay the same for two reports' results to be of one run, in words.
-std::string devices_in_words(const Report& report);
+/// The run came to its end, and nothing kept a case from running.
+bool ran_every_case(const Report& report);
+
+/// How the programs, the drivers or the devices of two runs differ, such as `clvet 0.2, not 0.1`.
+/// Empty if their results may be joined.
+std::string unlikeness(const Report& one, const Report& other);
 
 /// Joins shards in any order, and what earlier merges made of some of them.
 class Merge {
  public:
-  /// Throws UsageError, with the name, if the report does not belong with the others.
+  /// Throws UsageError if the report is not a shard.
   void add(const std::string& name, Report report);
 
   /// With every shard it is the report of the whole run. Otherwise it is incomplete, its command
-  /// is `merge`, and it holds only the shards that came to their end.
+  /// is `merge`, and it holds only the shards that came to their end. A shard that was cut short
+  /// gives way to its rerun. Throws UsageError, with the names, for reports that do not belong
+  /// together.
   Report finish() &&;
 
- private:
-  void check_fits(const std::string& name, const Report& report) const;
+  struct Part {
+    std::string name;
+    Report report;
+  };
 
-  Report merged_;
-  std::string first_name_;
-  /// The name of the report that brought each shard.
-  std::map<std::uint32_t, std::string> sources_;
+ private:
+  std::vector<Part> parts_;
 };
 
 /// Puts results where a whole run has them. Cases that the catalogue lacks come last.

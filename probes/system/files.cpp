@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "probes/system/descriptor.hpp"
+#include "probes/system/file_identity.hpp"
 
 namespace clvet {
 namespace {
@@ -128,7 +129,7 @@ void check_replaceable(const std::string& path) {
   const bool exists = stat(path.c_str(), &status) == 0;
   if (exists && S_ISDIR(status.st_mode)) {
     errno = EISDIR;
-  } else if (access((exists ? path : folder_of(path) + "/.").c_str(), W_OK) == 0) {
+  } else if (access((exists ? path : folder_of(link_end(path)) + "/.").c_str(), W_OK) == 0) {
     return;
   }
   throw_errno("cannot write " + path);
@@ -137,11 +138,10 @@ void check_replaceable(const std::string& path) {
 void replace_file(const std::string& path, std::string_view bytes) {
   struct stat status {};
   const bool exists = stat(path.c_str(), &status) == 0;
-  // /dev/stdout may lead to a regular file that a shell holds open.
-  const bool stream = path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
-  if (exists && (stream || !S_ISREG(status.st_mode))) return write_in_place(path, bytes);
+  if (exists && (names_a_stream(path) || !S_ISREG(status.st_mode)))
+    return write_in_place(path, bytes);
 
-  const std::string target = exists ? real_path(path) : path;
+  const std::string target = link_end(path);
   std::string draft = folder_of(target) + "/.clvet-XXXXXX";
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (!file.valid()) throw_errno("cannot write " + path);

@@ -57,4 +57,56 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_exit_2_with_its_name_and_line) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_small_run_keeps_the_rest_of_a_baseline) {
+  const Sandbox sandbox;
+  const std::string file = sandbox.path("baseline.txt");
+  const std::string kept = "# Ours.\nreason: Our bug 12.\nfail math/sin # since May\n";
+  sandbox.add_pocl();
+  for (const char* expected : {file.c_str(), "known"}) {
+    write_file(file, kept + "fail " + name + '\n');
+    BOOST_TEST(sandbox.run({"check", name, "--expect", expected, "--write-expect", file}).status ==
+               0);
+    BOOST_TEST(read_file(file) == kept);
+  }
+  write_file(file, "my notes\n");
+  BOOST_TEST(sandbox.run({"check", name, "--write-expect", file}).status == 2);
+  BOOST_TEST(read_file(file) == "my notes\n");
+}
+
+BOOST_AUTO_TEST_CASE(redaction_changes_a_baselines_reasons_and_not_its_conditions) {
+  Sandbox sandbox;
+  const std::string file = sandbox.path("baseline.txt");
+  sandbox.environment["USER"] = sandbox.environment["LOGNAME"] = "portable";
+  sandbox.add_faulty("faulty", "ignore clEnqueueNDRangeKernel");
+  write_file(sandbox.path("given"), "reason: Ask portable\nfail " + name);
+  sandbox.run({"check", name, "--expect", sandbox.path("given"), "--write-expect", file});
+  BOOST_TEST(contains(read_file(file), "reason: Ask [user]\ndriver: Portable Computing Language"),
+             read_file(file));
+  BOOST_TEST(sandbox.run({"check", name, "--expect", file}).status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_pattern_that_matches_no_case_is_a_finding_and_fails_strict) {
+  const Sandbox sandbox;
+  const std::string file = sandbox.path("baseline.txt");
+  sandbox.add_pocl();
+  write_file(file, "reason: r\nflaky events/callbacks\nfail math/*\nfail cudnn/convolution\n");
+  const Reported run = report_of(sandbox, {"check", name, "--expect", file, "--expect", "known"});
+  BOOST_TEST(run.status == 0);
+  BOOST_TEST_REQUIRE(run.json.at("findings").size() == 1U, run.json.at("findings").dump());
+  BOOST_TEST(run.json.at("findings").at(0).at("code") == "expectation-unmatched");
+  const Finished strict = sandbox.run({"check", name, "--expect", file, "--strict"});
+  BOOST_TEST(strict.status == 1);
+  BOOST_TEST(contains(strict.out, "events/callbacks, which matches no case"));
+}
+
+BOOST_AUTO_TEST_CASE(the_manuals_example_names_cases_that_exist) {
+  const Sandbox sandbox;
+  const std::string manual = read_file(source_path("docs/expectations.md"));
+  const std::size_t start = manual.find("format: 1\n");
+  write_file(sandbox.path("example"), manual.substr(start, manual.find("```", start) - start));
+  sandbox.add_pocl();
+  BOOST_TEST(sandbox.run({"check", name, "--expect", sandbox.path("example"), "--strict"}).status ==
+             0);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

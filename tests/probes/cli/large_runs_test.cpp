@@ -3,6 +3,7 @@
 #include <chrono>
 #include <csignal>
 #include <filesystem>
+#include <sstream>
 #include <thread>
 
 #include "tests/harness/report.hpp"
@@ -184,6 +185,13 @@ BOOST_FIXTURE_TEST_CASE(another_run_cannot_be_resumed_and_the_journal_is_kept, S
   const std::string before = read_file(journal);
   expect_refused(sandbox.run({"check", "--resume", journal, "--seed", "2"}), "change --seed");
   expect_refused(sandbox.run({"check", "--resume", journal, "math"}), "change the patterns");
+  expect_refused(sandbox.run(check + Words{"--journal", journal}), "clvet check --resume");
+  std::string of_another_clvet = before;
+  of_another_clvet.insert(before.find(R"("build":")") + 9, "0");
+  write_file(sandbox.path("other"), of_another_clvet);
+  expect_refused(sandbox.run({"check", "--resume", sandbox.path("other")}), "of clvet");
+  write_file(sandbox.path("libfaulty.so"), read_file(sandbox.path("libfaulty.so")) + "patched");
+  expect_refused(sandbox.run({"check", "--resume", journal}), "of libfaulty.so");
   sandbox.add_faulty("faulty", "device-text 4141 99.0");  // CL_DRIVER_VERSION
   expect_refused(sandbox.run({"check", "--resume", journal}), "cannot be resumed here");
   BOOST_TEST(read_file(journal) == before);
@@ -196,6 +204,24 @@ BOOST_AUTO_TEST_CASE(a_finished_journal_of_version_1_gives_its_report) {
       report_of(sandbox, {"check", "--resume", source_path("tests/samples/journal-1.jsonl")});
   BOOST_TEST(resumed.status == 0);
   expect_same(resumed.json, json::parse(read_file(source_path("tests/samples/report-1.json"))));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_case_that_a_finished_journal_lacks_runs_again, Sharded) {
+  const std::string journal = sandbox.path("journal");
+  sandbox.run(check + Words{"--journal", journal});
+  const Reported whole = report_of(sandbox, check + Words{"--journal", journal});
+  std::string rest;
+  std::istringstream lines(read_file(journal));
+  for (std::string line; std::getline(lines, line);) {
+    if (rest.empty() || !contains(line, "buffers/fill/pattern-1")) rest += line + '\n';
+  }
+  write_file(journal, rest);
+  write_file(sandbox.path("whole"), whole.json.dump());
+  BOOST_TEST(sandbox.run({"diff", sandbox.path("whole"), journal}).status == 3);
+  const Reported resumed = report_of(sandbox, {"check", "--resume", journal});
+  BOOST_TEST(resumed.status == 1);
+  expect_same(resumed.json, whole.json);
+  BOOST_TEST(sandbox.run({"diff", sandbox.path("whole"), journal}).status == 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -2,6 +2,7 @@
 
 #include "probes/compare/difference.hpp"
 #include "probes/compare/matrix.hpp"
+#include "probes/report/baseline.hpp"
 
 using namespace clvet;
 
@@ -57,12 +58,12 @@ BOOST_AUTO_TEST_SUITE(difference_test)
 BOOST_AUTO_TEST_CASE(a_case_regresses_when_it_starts_failing_or_stops_passing) {
   using enum Outcome;
   BOOST_TEST(kinds(report_with({pass, fail, skip}), report_with({pass, fail, skip})) == "");
-  BOOST_TEST(kinds(report_with({pass, skip}), report_with({crash, fail})) ==
+  BOOST_TEST(kinds(report_with({pass, pass}), report_with({crash, fail})) ==
              "new-failure!, new-failure!");
   BOOST_TEST(kinds(report_with({pass, fail}), report_with({skip, skip})) ==
              "now-skipped!, now-skipped");
   BOOST_TEST(kinds(report_with({fail, skip, fail}), report_with({pass, pass, crash})) ==
-             "fix, now-runs, other-failure");
+             "fix, now-runs, other-failure!");
   BOOST_TEST(kinds(report_with({}), report_with({fail})) == "");
   Report flaky = report_with({fail});
   flaky.results[0].verdict = Verdict::flaky;
@@ -135,6 +136,97 @@ BOOST_AUTO_TEST_CASE(a_matrix_adds_up_like_devices_and_explains_a_broken_one) {
   const std::string text = sheet_in("text", sheet_of(matrix), {});
   BOOST_TEST(text.find("1 of 3 fail") != std::string::npos, text);
   BOOST_TEST(rows[1].finding == "driver-crashed: in clGetDeviceIDs");
+}
+
+BOOST_AUTO_TEST_CASE(a_feature_gained_is_no_regression_and_one_lost_is) {
+  using enum Outcome;
+  const Report lacking = report_with({skip, pass});
+  Report having = report_with({fail, skip});
+  having.results[1].needs_absence = true;
+  BOOST_TEST(kinds(lacking, having) == "now-runs-and-fails, outgrown");
+  BOOST_TEST(sheet_of(compare(lacking, having), false).verdict.text ==
+             "No regression in 2 changes. Features gained: 2 cases, 1 of them failing.");
+  BOOST_TEST(kinds(having, report_with({fail, fail})) == "new-failure!");
+}
+
+BOOST_AUTO_TEST_CASE(diff_and_a_baseline_agree_on_cases_that_ran_both_times) {
+  using enum Outcome;
+  for (const Outcome old : {pass, fail, crash, timeout}) {
+    for (const Outcome now : {pass, fail, crash, timeout}) {
+      for (const Verdict verdict : {Verdict::new_failure, Verdict::flaky}) {
+        Report before = report_with({old});
+        before.results[0].verdict = old == pass ? Verdict::ok : verdict;
+        const Report after = report_with({now});
+        Result judged = after.results[0];
+        give_verdict(judged, parse_expectations(updated_baseline("", before, {})));
+        BOOST_TEST((compare(before, after).regressions() != 0) ==
+                   (judged.verdict == Verdict::new_failure));
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_platforms_extensions_are_not_its_devices) {
+  const auto with = [](const std::string& platforms, const std::string& devices) {
+    Report report = report_with({});
+    report.icds[0].platforms[0].properties = {{{"CL_PLATFORM_EXTENSIONS", platforms}}};
+    device_of(report).properties = {{{"CL_DEVICE_EXTENSIONS", devices}}};
+    return report;
+  };
+  BOOST_TEST(kinds(with("icd a", "a"), with("icd", "a")) == "platform-extension");
+  BOOST_TEST(kinds(with("icd a", "a"), with("a", "a")) == "platform-extension!");
+  BOOST_TEST(kinds(with("icd a", "a"), with("icd", "")) == "extension!");
+}
+
+std::string verdict_on(const Report& before, const Report& after) {
+  return sheet_of(compare(before, after), false).verdict.text;
+}
+
+BOOST_AUTO_TEST_CASE(a_comparison_that_could_miss_a_regression_is_incomplete) {
+  const Report whole = report_with({Outcome::pass});
+  Report part = whole;
+  part.complete = false;
+  BOOST_TEST(verdict_on(whole, part) == "Incomplete: the new run did not finish.");
+  BOOST_TEST(verdict_on(part, whole) == "Incomplete: the old run did not finish.");
+  BOOST_TEST(sheet_in("tap", sheet_of(compare(whole, part), false), {}).find("not ok") !=
+             std::string::npos);
+  part = whole;
+  part.tool.shards = Shards{4, {1}};
+  BOOST_TEST(verdict_on(whole, part) == "Incomplete: the new run is only shard 1 of 4.");
+  BOOST_TEST(verdict_on(part, part) == "Nothing changed.");
+  part = whole;
+  part.results[0].name = "other/case";
+  BOOST_TEST(verdict_on(whole, part).starts_with("Incomplete: the runs share no case"));
+  BOOST_TEST(verdict_on(whole, report_with({})).starts_with("Incomplete: the runs share no case"));
+  BOOST_TEST(verdict_on(report_with({}), report_with({})) == "Nothing changed.");
+}
+
+BOOST_AUTO_TEST_CASE(the_cases_of_a_lost_device_are_neither_unchanged_nor_fixed) {
+  Report lost = report_with({Outcome::fail});
+  lost.results[0].obstacle = Obstacle::device_lost;
+  BOOST_TEST(kinds(report_with({Outcome::fail}), lost) == "device!");
+  BOOST_TEST(kinds(lost, report_with({Outcome::pass})) == "");
+  BOOST_TEST(
+      verdict_on(lost, report_with({Outcome::fail})).starts_with("Incomplete: the old run lost"));
+}
+
+std::string state_in_matrix(const std::vector<Report>& reports) {
+  Matrix matrix;
+  for (const Report& report : reports) matrix.add(report);
+  return sheet_of(matrix).tables.at(0).rows.at(0).back().text;
+}
+
+BOOST_AUTO_TEST_CASE(a_matrix_says_works_only_of_a_whole_run_with_a_pass) {
+  Report first = report_with({Outcome::pass});
+  first.tool.shards = Shards{2, {1}};
+  Report second = first;
+  second.tool.shards->held = {2};
+  BOOST_TEST(state_in_matrix({first, second}) == "works");
+  BOOST_TEST(state_in_matrix({first, first}) == "incomplete");
+  BOOST_TEST(state_in_matrix({report_with({Outcome::skip})}) == "all skipped");
+  Report starved = report_with({Outcome::pass, Outcome::skip});
+  starved.results[1].obstacle = Obstacle::out_of_memory;
+  BOOST_TEST(state_in_matrix({starved}) == "incomplete");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

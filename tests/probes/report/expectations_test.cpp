@@ -97,4 +97,41 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_is_refused_or_keeps_its_meaning_when_written
   BOOST_TEST((accepted > 100 && accepted < 1900));
 }
 
+BOOST_AUTO_TEST_CASE(a_comment_changes_no_condition) {
+  for (const std::string line :
+       {"architecture: arm64", "version: >= 3, < 4", "driver: Some Platform", "device: Card #2",
+        "device: \"A # B\"", "format: 1", "fail a/b"}) {
+    for (const char* comment : {" # not amd64", "\t#not \"this\"", " #"}) {
+      BOOST_TEST(meaning_of("reason: r\n" + line + comment) == meaning_of("reason: r\n" + line));
+    }
+  }
+  const Cause cause = parse_expectations("reason: See bug #12 # and #if\ndevice: Card #2").at(0);
+  BOOST_TEST(cause.reason == "See bug #12 # and #if");
+  BOOST_TEST(cause.device == "Card #2");
+}
+
+BOOST_AUTO_TEST_CASE(a_condition_that_cannot_hold_is_refused) {
+  for (const std::string line :
+       {"version: 3.1, 5.0", "version: 3.1 5.0", "version: 3,1", "version: > 4, < 3",
+        "version: > 3, <= 3.9", "version: >= 4, < 4", "version: 3..1", "version: < 0",
+        "version: 3\nversion: 4", "architecture: !amd64", "architecture: x86_64",
+        "architecture: not amd64", "architecture: # none", "driver: !rusticl", "device: *Radeon*",
+        "device: \"open"}) {
+    BOOST_CHECK_THROW(parse_expectations("reason: r\n" + line), BadExpectations);
+  }
+  for (const std::string bounds :
+       {"3, 3.1", ">= 3.1, <= 3", "> 3.1, < 3.3", ">=3.1,<=3.1", "> 3"}) {
+    BOOST_CHECK_NO_THROW(parse_expectations("reason: r\nversion: " + bounds));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_case_that_could_not_run_is_never_excused) {
+  for (const char* entry : {"fail a", "flaky a"}) {
+    Result result{.name = "a/b", .outcome = Outcome::fail, .obstacle = Obstacle::device_lost};
+    give_verdict(result, parse_expectations(std::string("reason: r\n") + entry));
+    BOOST_TEST(name_of(result.verdict) == "new-failure");
+    BOOST_TEST(!is_known_failure(result));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

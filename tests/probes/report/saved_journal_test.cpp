@@ -89,4 +89,33 @@ BOOST_AUTO_TEST_CASE(other_damage_is_refused_with_its_cause) {
   BOOST_TEST(contains(outcomes(R"({"journal": 2})", ""), "newer format"));
 }
 
+BOOST_AUTO_TEST_CASE(a_finished_journal_that_lacks_a_result_is_incomplete) {
+  const std::string counted_end = R"({"end":{"complete":true,"results":2}})";
+  BOOST_TEST(parse_report(header() + result("a") + result("b") + counted_end).complete);
+  BOOST_TEST(!parse_report(header() + result("a") + result("a") + counted_end).complete);
+  const std::string plain_end = R"({"end":{"complete":true}})";
+  BOOST_TEST(!parse_report(header() + start({"a", "b"}) + result("a") + plain_end).complete);
+}
+
+BOOST_AUTO_TEST_CASE(journals_that_were_joined_are_refused) {
+  BOOST_TEST(contains(outcomes(sample() + sample(), ""), "line 8 is of another run"));
+  BOOST_TEST(contains(outcomes(header() + result("a") + sample(), ""), "line 3 is of another run"));
+  BOOST_TEST(contains(outcomes(header() + "{\"res" + sample(), ""), "line 2 is of another run"));
+  BOOST_TEST(contains(outcomes(sample() + result("a"), ""), "line 8 is of another run"));
+  BOOST_CHECK_THROW(parse_report(sample() + sample()), BadFile);
+}
+
+BOOST_AUTO_TEST_CASE(a_case_of_a_lost_device_is_left_to_run_again) {
+  const std::string lost =
+      R"({"result":{"device":"pocl:0","case":"a","outcome":"fail","verdict":"known-failure",)"
+      R"("message":"not run: the device can no longer be opened","seconds":0,"presumed":true}})"
+      "\n";
+  BOOST_TEST(name_of(parse_report(header() + lost).results.at(0).obstacle) == "device-lost");
+  BOOST_TEST((parse_journal(header() + lost + result("a"), "").standings[0] == Standing::ran_once));
+}
+
+BOOST_AUTO_TEST_CASE(a_journal_in_a_mail_opens_as_a_report) {
+  BOOST_TEST(parse_report("Hello,\n```\n" + sample() + "```\nThanks\n").complete);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

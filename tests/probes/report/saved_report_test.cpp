@@ -105,4 +105,43 @@ BOOST_AUTO_TEST_CASE(a_fault_is_given_with_its_place) {
                  "on gone:0, but lists no such device");
 }
 
+BOOST_AUTO_TEST_CASE(a_result_that_is_there_twice_is_refused) {
+  Report report = parse_report(sample());
+  report.results.push_back(report.results.front());
+  expect_refused(as_json(report, {}), "on pocl:0 twice");
+}
+
+BOOST_AUTO_TEST_CASE(a_report_opens_inside_fences_or_a_mail) {
+  const std::string fenced = "```json\n" + sample() + "```\n";
+  for (const std::string& pasted :
+       {fenced, "[clvet] It fails in `main() { f(); }` with {\"a\": 1}:\n\n" + fenced + "\nBye }\n",
+        sample() + "-- \nA signature\n",
+        "You wrote:\n> > " + join(split(sample(), '\n'), "\n> > ")}) {
+    BOOST_TEST(reopened(pasted) == sample());
+  }
+  expect_refused(fenced + "and\n" + fenced, "at line 2 and again at line 111; cut all but one");
+  expect_refused("```\n" + sample().substr(0, 200) + "\n```\n", "cut short");
+  expect_refused("Hi\n" + with(sample(), "true", "tree"), "not valid JSON at line 4");
+  expect_refused("To: x\nContent-Transfer-Encoding: quoted-printable\n\n" + sample(),
+                 "mail program");
+}
+
+BOOST_AUTO_TEST_CASE(what_an_old_report_says_in_messages_alone_gets_its_fields) {
+  Report old = parse_report(sample());
+  old.results = {{"pocl:0", "a", Outcome::skip, Verdict::ok, "needs a device without pipes"},
+                 {"pocl:0", "b", Outcome::skip, Verdict::ok, "needs cl_khr_fp16"},
+                 {.device = "pocl:0",
+                  .name = "c",
+                  .outcome = Outcome::fail,
+                  .verdict = Verdict::known_failure,
+                  .message = "not run: the device can no longer be opened",
+                  .presumed = true,
+                  .reason = "listed"}};
+  const std::vector<Result> read = parse_report(as_json(old, {})).results;
+  BOOST_TEST(read[0].needs_absence);
+  BOOST_TEST(!read[1].needs_absence);
+  BOOST_TEST(name_of(read[2].obstacle) == "device-lost");
+  BOOST_TEST(!is_known_failure(read[2]));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -83,6 +83,9 @@ BOOST_AUTO_TEST_CASE(each_difference_between_runs_is_named) {
     BOOST_TEST(contains(verdict_with(second), cause), verdict_with(second));
   };
   expect_named([](Report& it) { it.tool.version = "9"; }, "clvet 9");
+  expect_named([](Report& it) { it.tool.build = "b2"; }, "build b2 of clvet");
+  expect_named([](Report& it) { it.icds[0].build = "b3"; }, "build b3");
+  expect_named([](Report& it) { it.icds[0].package = "libx 1-2"; }, "from libx 1-2");
   expect_named([](Report& it) { it.tool.level = Level::full; }, "level full, not standard");
   expect_named([](Report& it) { it.tool.shards->count = 3; }, "shard count of 3, not 2");
   expect_named([](Report& it) { it.icds[0].platforms[0].devices[0].name = "E"; }, "x:0 (E)");
@@ -94,6 +97,29 @@ BOOST_AUTO_TEST_CASE(each_difference_between_runs_is_named) {
         it.tool.shards->plan = plan_of({{"a/2"}}, {});
       },
       "a/2, not every case");
+}
+
+Report merged(const std::vector<Report>& reports) {
+  Merge merge;
+  for (const Report& report : reports) merge.add("a report", report);
+  return std::move(merge).finish();
+}
+
+BOOST_AUTO_TEST_CASE(the_rerun_of_a_shard_that_was_cut_short_completes_it) {
+  Report stopped = shard(2);
+  stopped.complete = false;
+  stopped.results[0].outcome = Outcome::crash;
+  Report lost = shard(2);
+  lost.results[0] = {
+      .device = "x:0", .name = "a/2", .outcome = Outcome::fail, .obstacle = Obstacle::device_lost};
+  const Report blank{.complete = false, .tool = shard(2).tool};
+  for (const std::vector<Report>& reports : {std::vector{stopped, shard(1), shard(2)},
+                                             {shard(2), shard(1), stopped},
+                                             {merged({shard(1), stopped}), shard(2)},
+                                             {lost, shard(1), shard(2)},
+                                             {blank, shard(1), shard(2)}}) {
+    BOOST_TEST(judge(merged(reports)).sentence == "OpenCL works: 2 cases passed on 1 device.");
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
