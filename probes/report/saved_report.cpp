@@ -163,7 +163,7 @@ std::string plain_json(std::string bytes) {
   // What clvet writes is ASCII, and needs nothing.
   unsigned bits = 0;
   for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
-  if (bits < 0x80 && bytes.find('\0') > 1) return bytes;
+  if (bits < 0x80 && bytes.find('\0') > 1 && bytes.find('\r') == std::string::npos) return bytes;
   return valid_utf8(saved_text(bytes));
 }
 

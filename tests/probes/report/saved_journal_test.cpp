@@ -73,6 +73,7 @@ BOOST_AUTO_TEST_CASE(what_a_power_cut_or_an_editor_leaves_opens) {
              "a=pass b=pass");
   BOOST_TEST(parse_journal("\xef\xbb\xbf" + join(split(sample(), '\n'), "\r\n"), "").lines ==
              sample());
+  BOOST_TEST(parse_journal(join(split(sample(), '\n'), "\r"), "").lines == sample());
 }
 
 BOOST_AUTO_TEST_CASE(a_journal_opens_as_a_report_too) {
