@@ -60,7 +60,7 @@ class Replay {
     return !line.journal && (!end_ || !(line.start || line.result || line.end));
   }
 
-  /// Journals of clvet 0.1 have no count, so only a case that was started can be missed in them.
+  /// Where the end has no count, only a case that was started can be missed.
   bool is_whole() const {
     const auto has_result = [this](const DeviceAndCase& key) { return places_.contains(key); };
     return end_ && end_->complete && end_->results.value_or(places_.size()) == places_.size() &&

@@ -24,7 +24,7 @@ std::string plain_json(std::string bytes);
 /// listed device. Throws BadFile.
 Report parse_report(std::string bytes);
 
-/// Sets the fields for what clvet 0.1 said in a message alone.
+/// Sets the fields for what old files say in a message alone.
 void fill_from_message(Result& result);
 
 /// Throws BadFile if the report's parts contradict each other.
