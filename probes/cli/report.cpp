@@ -10,39 +10,13 @@
 #include "probes/cli/expectation_files.hpp"
 #include "probes/cli/invocation.hpp"
 #include "probes/cli/output.hpp"
+#include "probes/cli/sample.hpp"
 #include "probes/report/formats.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
 
 namespace clvet {
 namespace {
-
-/// What fits in a minute beside the smoke level. It is the same on every machine, so that the
-/// reports of many can be compared.
-constexpr std::array sampled_cases{"buffers",
-                                   "events",
-                                   "images/*/2d",
-                                   "kernels/barrier",
-                                   "kernels/local",
-                                   "math/*/float",
-                                   "integer/*/int",
-                                   "conversions/*/float",
-                                   "api/limit",
-                                   "api/query/device",
-                                   "compiler/macro",
-                                   "atomics/atomic_add",
-                                   "svm",
-                                   "subgroups/query",
-                                   "cuda",
-                                   "cublas/gemm",
-                                   "cudnn/convolution/forward/any"};
-constexpr std::array sampled_benchmarks{"compute/fp32",
-                                        "compute/fp64",
-                                        "memory/global/read",
-                                        "transfer/write-pinned",
-                                        "transfer/read-pinned",
-                                        "latency/roundtrip",
-                                        "mandelbrot/copy-by-host-clock"};
 
 CaseSelection cases_for(const Options& options) {
   CaseSelection selection{.level = options.level, .patterns = options.patterns, .with_smoke = true};
@@ -65,7 +39,8 @@ void gather(Invocation& invocation) {
   check_devices(invocation,
                 {.benchmarks = true,
                  .level = options.level,
-                 .patterns = {sampled_benchmarks.begin(), sampled_benchmarks.end()}},
+                 .patterns = {sampled_benchmarks.begin(), sampled_benchmarks.end()},
+                 .is_sample = true},
                 known, keep_tool);
 }
 
@@ -115,7 +90,8 @@ ExitCode report_command(const Options& options) {
     } catch (const Interrupted&) {
       // What was learnt so far is saved.
     }
-    invocation.report.complete = !invocation.supervisor.interrupted();
+    invocation.report.complete =
+        !invocation.supervisor.interrupted() && !ran_out_of_memory(invocation.report);
     save_json(invocation);
   });
 }
