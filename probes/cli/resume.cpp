@@ -4,28 +4,38 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
+#include <functional>
+#include <utility>
 
+#include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"
+#include "probes/report/redaction.hpp"
 #include "probes/report/wording.hpp"
+#include "probes/system/device_variables.hpp"
 #include "probes/system/files.hpp"
+#include "probes/system/identity.hpp"
 
 namespace clvet {
 namespace {
 
-/// They decide which devices there are, and a shell has lost them after a reboot.
-constexpr std::array device_variables{
-    "OCL_ICD_VENDORS",      "OPENCL_VENDOR_PATH",   "OCL_ICD_FILENAMES",
-    "POCL_DEVICES",         "RUSTICL_ENABLE",       "RUSTICL_FEATURES",
-    "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "LP_CL"};
+void rewrite_texts(RunStart& start, const std::function<std::string(const std::string&)>& rewrite) {
+  for (std::string& argument : start.arguments) argument = rewrite(argument);
+  start.folder = rewrite(start.folder);
+  for (auto& [name, value] : start.environment) value = rewrite(value);
+  if (start.expectations) start.expectations = rewrite(*start.expectations);
+}
 
-RunStart start_of(const Options& options, const Expectations& expectations) {
-  RunStart start{options.arguments, real_path(".")};
-  for (const char* name : device_variables) {
-    if (const char* value = std::getenv(name)) start.environment[name] = value;
-  }
+RunStart start_of(const Options& options, const Expectations& expectations,
+                  const std::optional<Redactor>& redactor) {
+  // A shell has lost its variables after a reboot.
+  RunStart start{options.arguments, real_path("."),
+                 device_variables(Environment::of_this_process())};
   if (!options.expect.empty()) start.expectations = expectations_text(expectations);
+  if (!redactor) return start;
+  start.restorable = true;
+  rewrite_texts(start,
+                [&](const std::string& it) { return (*redactor)(it, Redactor::Use::restorable); });
   return start;
 }
 
@@ -87,11 +97,15 @@ std::string anchored(const std::string& path) { return path == "-" ? path : abso
 void open_journal(std::optional<Journal>& journal, const Invocation& invocation,
                   const Expectations& expectations) {
   const Options& options = invocation.options;
+  if (options.journal.empty()) return;
+  const Report report = for_saving(invocation.report, options);
+  std::optional<Redactor> redactor;
+  if (options.redact) redactor = redactor_for(invocation.report, own_identity());
   if (invocation.earlier != nullptr) {
-    check_same_run(invocation.report, invocation.earlier->report, options.resume);
-    journal.emplace(options.journal, *invocation.earlier);
-  } else if (!options.journal.empty()) {
-    journal.emplace(options.journal, start_of(options, expectations), invocation.report);
+    check_same_run(report, invocation.earlier->report, options.resume);
+    journal.emplace(options.journal, *invocation.earlier, redactor);
+  } else {
+    journal.emplace(options.journal, start_of(options, expectations, redactor), report, redactor);
   }
 }
 
@@ -100,7 +114,13 @@ SavedJournal read_journal(const std::string& path) {
   const FileContent start = read_regular_file(path, 1);
   if (!start.error.empty()) throw UsageError(fmt::format("{}: {}", input_name(path), start.error));
   try {
-    return parse_journal(read_input(path), boot_id());
+    SavedJournal journal = parse_journal(read_input(path), boot_id());
+    if (std::exchange(journal.start.restorable, false)) {
+      rewrite_texts(journal.start, [identity = own_identity()](const std::string& it) {
+        return restored(it, identity);
+      });
+    }
+    return journal;
   } catch (const BadFile& error) {
     throw UsageError(fmt::format("{}: {}", input_name(path), error.what()));
   }
@@ -128,9 +148,8 @@ Options restore_run(const Options& given, const RunStart& start) {
       if (!path->starts_with('/')) path->clear();
     }
   }
-  for (const char* name : device_variables) {
-    const auto recorded = start.environment.find(name);
-    if (recorded != start.environment.end()) setenv(name, recorded->second.c_str(), 0);
+  for (const auto& [name, value] : device_variables({start.environment})) {
+    setenv(name.c_str(), value.c_str(), 0);
   }
   return run;
 }

@@ -21,6 +21,7 @@ void fields(Visit& visit, JournalHeader& it) {
   visit.optional("folder", it.start.folder);
   visit.optional("environment", it.start.environment);
   visit.optional("expectations", it.start.expectations);
+  visit.optional("restorable", it.start.restorable);
   visit("report", it.saved);
 }
 

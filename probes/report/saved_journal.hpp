@@ -22,6 +22,8 @@ struct RunStart {
   std::map<std::string, std::string> environment;
   /// In the form of a file, since the files may change or have been pipes.
   std::optional<std::string> expectations;
+  /// The texts above are redacted, in the way that `restored` undoes.
+  bool restorable = false;
 };
 
 enum class Standing {

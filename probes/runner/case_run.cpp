@@ -167,11 +167,14 @@ class CaseRun {
   }
 
   void take_earlier(const SavedJournal& earlier) {
+    // They are the same devices, but the journal's ids may be redacted.
+    const std::vector<DeviceOfIcd> saved = devices_of(earlier.report.icds);
     for (std::size_t device = 0; device < targets_.size(); ++device) {
       for (std::size_t i = 0; i < earlier.standings.size(); ++i) {
-        const Result& result = earlier.report.results[i];
-        if (result.device != targets_[device].device || !order_.contains(result.name)) continue;
+        Result result = earlier.report.results[i];
+        if (result.device != saved.at(device).device->id || !order_.contains(result.name)) continue;
         if (result.obstacle != Obstacle::none) continue;
+        result.device = targets_[device].device;
         standings_[place(device, result.name)] = earlier.standings[i];
         targets_[device].hangs.add(result);
         if (earlier.standings[i] == Standing::fatal) {

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "probes/report/journal_json.hpp"
+#include "probes/report/redaction.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
 #include "probes/system/files.hpp"
@@ -63,8 +64,9 @@ std::string boot_id() {
   return id.substr(0, id.find('\n'));
 }
 
-Journal::Journal(std::string path, const RunStart& start, const Report& report)
-    : path_(std::move(path)), file_(open_alone(path_)) {
+Journal::Journal(std::string path, const RunStart& start, const Report& report,
+                 std::optional<Redactor> redactor)
+    : path_(std::move(path)), file_(open_alone(path_)), redactor_(std::move(redactor)) {
   if (is_regular(file_)) {
     refuse_to_lose(path_);
     if (ftruncate(file_.get(), 0) != 0) throw_errno("cannot write " + path_);
@@ -74,8 +76,8 @@ Journal::Journal(std::string path, const RunStart& start, const Report& report)
   sync_name(path_);
 }
 
-Journal::Journal(std::string path, const SavedJournal& earlier)
-    : path_(std::move(path)), file_(open_alone(path_)) {
+Journal::Journal(std::string path, const SavedJournal& earlier, std::optional<Redactor> redactor)
+    : path_(std::move(path)), file_(open_alone(path_)), redactor_(std::move(redactor)) {
   replace_file(path_, earlier.lines + line_of({.resume = JournalLine::Resume{boot_id()}}));
   file_ = open_alone(path_);
   sync_name(path_);
@@ -83,14 +85,15 @@ Journal::Journal(std::string path, const SavedJournal& earlier)
 }
 
 void Journal::starting(const std::string& device, const std::vector<std::string>& cases) {
-  append(line_of({.start = JournalLine::Start{device, cases}}));
+  append(line_of({.start = JournalLine::Start{redactor_ ? (*redactor_)(device) : device, cases}}));
   fdatasync(file_.get());
 }
 
 void Journal::add(const Result& result) {
-  append(line_of({.result = result}));
+  const Result saved = redactor_ ? redacted(result, *redactor_) : result;
+  append(line_of({.result = saved}));
   const std::lock_guard lock(mutex_);
-  answered_.emplace(result.device, result.name);
+  answered_.emplace(saved.device, saved.name);
 }
 
 void Journal::close(bool complete) {

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "probes/report/redactor.hpp"
 #include "probes/report/saved_journal.hpp"
 #include "probes/system/descriptor.hpp"
 
@@ -18,14 +20,16 @@ std::string boot_id();
 
 /// Safe to share. A failed write throws std::system_error only from a constructor; later it
 /// ends the journal and is kept for `failure`, so that the run can still give its report.
-/// A constructor throws UsageError if another run is writing the file.
+/// A constructor throws UsageError if another run is writing the file. Results pass through the
+/// redactor, if there is one.
 class Journal {
  public:
   /// Starts the file with the report as it stands before any case. Throws UsageError if the
   /// file holds anything but the journal of a finished run.
-  Journal(std::string path, const RunStart& start, const Report& report);
+  Journal(std::string path, const RunStart& start, const Report& report,
+          std::optional<Redactor> redactor);
   /// Goes on after the whole lines of the file that `earlier` was read from.
-  Journal(std::string path, const SavedJournal& earlier);
+  Journal(std::string path, const SavedJournal& earlier, std::optional<Redactor> redactor);
 
   /// Reaches the disk before it returns: the cases may take the machine down.
   void starting(const std::string& device, const std::vector<std::string>& cases);
@@ -39,6 +43,7 @@ class Journal {
 
   std::string path_;
   Descriptor file_;
+  std::optional<Redactor> redactor_;
   std::mutex mutex_;
   std::string failure_;
   /// The device and the case of each result.
