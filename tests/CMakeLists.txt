@@ -24,8 +24,24 @@ function(clvet_keep_unit_tests list)
   set(${list} "${kept}" PARENT_SCOPE)
 endfunction()
 
+function(clvet_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77)
+endfunction()
+
+# Reports the current folder's tests as skipped, where they cannot be built without WHAT.
+function(clvet_skip_tests what)
+  file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}/tests" "${CMAKE_CURRENT_SOURCE_DIR}")
+  file(GLOB tests *_test.cpp)
+  foreach(test IN LISTS tests)
+    cmake_path(GET test STEM suite)
+    clvet_add_test(${folder}/${suite} sh -c "echo \"needs ${what}\" && exit 77")
+  endforeach()
+endfunction()
+
 # clvet_tests([LINKS target...]) makes one program of the current folder's .cpp files, and one
-# CTest test of each X_test.cpp, named after its path.
+# CTest test of each X_test.cpp, named after its path. A case with a precondition is a CTest test of
+# its own, so that its skip is reported, and hides no other case.
 function(clvet_tests)
   cmake_parse_arguments(ARG "" "" "LINKS" ${ARGN})
   file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}/tests" "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -42,8 +58,16 @@ function(clvet_tests)
   foreach(test IN LISTS sources)
     # The file's BOOST_AUTO_TEST_SUITE is named like the file.
     cmake_path(GET test STEM suite)
-    add_test(NAME ${folder}/${suite} COMMAND ${program} --run_test=${suite} --report_level=short)
-    set_tests_properties(${folder}/${suite} PROPERTIES TIMEOUT 1200)
+    file(READ "${test}" text)
+    string(REGEX MATCHALL "_TEST_CASE\\([A-Za-z0-9_]+,[A-Za-z, \n]*\\*" conditional "${text}")
+    list(TRANSFORM conditional REPLACE "_TEST_CASE\\(([A-Za-z0-9_]+),.*" "${suite}/\\1")
+    foreach(case IN LISTS conditional)
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${test}")
+      clvet_add_test(${folder}/${case} ${program} --run_test=${case} --report_level=short)
+    endforeach()
+    list(TRANSFORM conditional PREPEND "--run_test=!")
+    clvet_add_test(${folder}/${suite} ${program} --run_test=${suite} ${conditional}
+                   --report_level=short)
   endforeach()
 endfunction()
 

@@ -26,11 +26,18 @@ std::string unexpected_failures(const Reported& run) {
 }
 
 /// The releases whose source gives every border an alpha of 0.
-bool has_transparent_borders(const Reported& run) {
-  const Json& device = run.icd("pocl").at("platforms").at(0).at("devices").at(0);
+boost::test_tools::assertion_result has_transparent_borders(
+    boost::unit_test::test_unit_id /*test*/) {
+  const Sandbox sandbox;
+  sandbox.add_pocl();
+  // No assertion may run outside a test.
+  const Json report = Json::parse(sandbox.run({"list", "--icd", "pocl", "--format", "json"}).out);
+  const Json& device = report.at("icds").at(0).at("platforms").at(0).at("devices").at(0);
   const double release =
       std::stod(device.at("properties").at("CL_DRIVER_VERSION").get<std::string>());
-  return release >= 3.1 && release <= 7.1;
+  boost::test_tools::assertion_result result(release >= 3.1 && release <= 7.1);
+  result.message() << "needs a pocl from 3.1 to 7.1";
+  return result;
 }
 
 }  // namespace
@@ -42,11 +49,11 @@ BOOST_AUTO_TEST_CASE(every_failure_of_the_basic_suites_is_a_known_defect) {
   BOOST_TEST(run.status == 0, "exit " << run.status << run.err << unexpected_failures(run));
 }
 
-BOOST_AUTO_TEST_CASE(the_wrong_alpha_of_a_border_is_found) {
+BOOST_AUTO_TEST_CASE(the_wrong_alpha_of_a_border_is_found,
+                     *boost::unit_test::precondition(has_transparent_borders)) {
   const std::string name = "images/sample/2d/CL_R/CL_FLOAT/nearest-clamp";
   const Reported run = check_on_pocl({name});
   BOOST_TEST(run.status == 0);
-  if (!has_transparent_borders(run)) return;
   const Json& result = run.result(name);
   BOOST_TEST(result.at("outcome") == "fail");
   BOOST_TEST(result.at("verdict") == "known-failure");

@@ -1,3 +1,5 @@
 if(CLVET_HAVE_CUDA)
   clvet_tests(LINKS clvet_doctor)
+else()
+  clvet_skip_tests("CUDA's headers")
 endif()

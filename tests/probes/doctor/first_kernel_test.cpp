@@ -22,6 +22,14 @@ boost::test_tools::assertion_result can_mount(boost::unit_test::test_unit_id /*t
   return result;
 }
 
+/// Later releases link in the process, or know the linker's path.
+boost::test_tools::assertion_result pocl_runs_ld_from_path(
+    boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(contains(system_library("pocl"), ".so.2.10."));
+  result.message() << "needs pocl 3.1";
+  return result;
+}
+
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(first_kernel_test, Patient)
@@ -62,15 +70,12 @@ BOOST_AUTO_TEST_CASE(a_noexec_cache_fails_the_launch, *boost::unit_test::precond
   BOOST_TEST(contains(run.out, "fix: unset POCL_CACHE_DIR\n  tried"), run.out);
 }
 
-BOOST_AUTO_TEST_CASE(a_missing_linker_is_found_even_with_a_warm_cache) {
+BOOST_AUTO_TEST_CASE(a_missing_linker_is_found_even_with_a_warm_cache,
+                     *boost::unit_test::precondition(pocl_runs_ld_from_path)) {
   add_pocl();
   examine().expect_healthy();
   environment["PATH"] = "/nonexistent";
-  const Examination examination = examine();
-  // Later releases of pocl link in the process, or know the linker's path.
-  if (!contains(system_library("pocl"), ".so.2.10.") && examination.status == 0) return;
-  const Finding finding =
-      examination.expect_only_error("kernel-launch-failed", "PATH=/nonexistent");
+  const Finding finding = examine().expect_only_error("kernel-launch-failed", "PATH=/nonexistent");
   BOOST_TEST(contains(finding.evidence, "\"ld\""));
   expect_cured_by(finding);
 }

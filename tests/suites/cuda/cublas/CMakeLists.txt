@@ -1,3 +1,5 @@
 if(CLVET_HAVE_CUBLAS)
   clvet_tests()
+else()
+  clvet_skip_tests("cuBLAS's headers")
 endif()
