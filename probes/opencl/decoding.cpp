@@ -50,6 +50,16 @@ namespace decode {
 
 PropertyValue string(Answer answer) { return text_in(answer); }
 
+PropertyValue strings(Answer answer) {
+  constexpr std::size_t longest = 1024;
+  std::vector<std::string> texts;
+  for (const char* text : elements_in<const char*>(answer)) {
+    expect(text != nullptr, "the answer holds NULL for a string");
+    texts.emplace_back(text, strnlen(text, longest));
+  }
+  return texts;
+}
+
 PropertyValue boolean(Answer answer) { return integer_in(answer) != CL_FALSE; }
 
 PropertyValue integer(Answer answer) { return integer_in(answer); }

@@ -57,6 +57,8 @@ T structure_in(Answer answer) {
 namespace decode {
 
 PropertyValue string(Answer answer);
+/// From an array of pointers to strings that the driver keeps.
+PropertyValue strings(Answer answer);
 PropertyValue boolean(Answer answer);
 PropertyValue integer(Answer answer);
 /// `3.0.0`, from a cl_version.

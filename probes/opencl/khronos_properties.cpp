@@ -65,7 +65,31 @@ constexpr auto termination_flags = std::to_array<Constant>({
     {"CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR", 1U << 0U},
 });
 
-constexpr Condition uuids = with("cl_khr_device_uuid");
+/// The members of cl_device_integer_dot_product_acceleration_properties that are true.
+PropertyValue accelerated_products(Answer answer) {
+  constexpr std::array members{"signed_accelerated",
+                               "unsigned_accelerated",
+                               "mixed_signedness_accelerated",
+                               "accumulating_saturating_signed_accelerated",
+                               "accumulating_saturating_unsigned_accelerated",
+                               "accumulating_saturating_mixed_signedness_accelerated"};
+  const auto values = structure_in<std::array<cl_bool, members.size()>>(answer);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (values[i] != CL_FALSE) names.emplace_back(members[i]);
+  }
+  return names;
+}
+
+constexpr Constant products_of_bytes{"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT",
+                                     0x1074};
+constexpr Constant products_of_packed_bytes{
+    "CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED", 0x1075};
+
+// OpenCL 3.1 took these three extensions in.
+constexpr Condition uuids = since(3, 1, "cl_khr_device_uuid");
+constexpr Condition dot_products = since(3, 1, "cl_khr_integer_dot_product");
+constexpr Condition spirv_queries = since(3, 1, "cl_khr_spirv_queries");
 constexpr Condition fission = with("cl_ext_device_fission");
 constexpr Condition fp_atomics = with("cl_ext_float_atomics");
 constexpr Condition command_buffers = with("cl_khr_command_buffer");
@@ -98,7 +122,12 @@ constexpr auto rows = std::to_array<PropertyRow>({
      with("cl_ext_atomic_counters_32 cl_ext_atomic_counters_64")},
     {{"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR", 0x1073},
      bits<dot_product_flags>,
-     with("cl_khr_integer_dot_product")},
+     dot_products},
+    {products_of_bytes, accelerated_products, since(3, 1)},
+    {products_of_packed_bytes, accelerated_products, since(3, 1)},
+    {{"CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS", 0x12b9}, strings, spirv_queries},
+    {{"CL_DEVICE_SPIRV_EXTENSIONS", 0x12ba}, strings, spirv_queries},
+    {{"CL_DEVICE_SPIRV_CAPABILITIES", 0x12bb}, integers<cl_uint>, spirv_queries},
     {{"CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR", 0x1076},
      bits<clock_flags>,
      with("cl_khr_kernel_clock")},
@@ -130,7 +159,9 @@ constexpr auto rows = std::to_array<PropertyRow>({
      bits<mutable_fields>,
      with("cl_khr_command_buffer_mutable_dispatch")},
 
-    // Later revisions of their extensions added these two.
+    // Later revisions of their extensions added these.
+    {products_of_bytes, accelerated_products, perhaps_with("cl_khr_integer_dot_product")},
+    {products_of_packed_bytes, accelerated_products, perhaps_with("cl_khr_integer_dot_product")},
     {{"CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR", 0x2052},
      list_of<cl_uint, memory_handles>,
      perhaps_with("cl_khr_external_memory")},

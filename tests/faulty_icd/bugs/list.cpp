@@ -32,6 +32,26 @@ const Bug odd_sizes("odd-answer-sizes", [](Table& table) {
 const Bug long_overrun("long-answer-overrun",
                        [](Table& table) { missize(table, CL_DEVICE_VENDOR, 4, 100'000); });
 
+/// The query is answered with the bytes of these values.
+template <typename T>
+void answer_with(Table& table, cl_device_info query, std::vector<T> values) {
+  intercept<&Table::clGetDeviceInfo>(
+      table,
+      [=](auto& real, cl_device_id device, cl_device_info name, std::size_t room, void* value,
+          std::size_t* size) -> cl_int {
+        if (name != query) return real(device, name, room, value, size);
+        if (value != nullptr) std::memcpy(value, values.data(), values.size() * sizeof(T));
+        if (size != nullptr) *size = values.size() * sizeof(T);
+        return CL_SUCCESS;
+      });
+}
+
+const Bug newest_queries("answers-3.1", [](Table& table) {
+  answer_with<cl_bool>(table, 0x1074, {0, 1, 0, 0, 0, 0});
+  answer_with<const char*>(table, 0x12b9, {"OpenCL.std", "GLSL.std.450"});
+  answer_with<cl_uint>(table, 0x12bb, {4, 6});
+});
+
 const Bug unknown_format("unknown-image-format", [](Table& table) {
   intercept<&Table::clGetSupportedImageFormats>(
       table, [](auto& real, cl_context context, cl_mem_flags flags, cl_mem_object_type type,

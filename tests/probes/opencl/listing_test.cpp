@@ -50,6 +50,22 @@ BOOST_AUTO_TEST_CASE(a_type_is_sought_on_every_platform_and_nothing_else_will_do
   BOOST_TEST(contains(none.err, "[accelerator]"));
 }
 
+BOOST_AUTO_TEST_CASE(the_queries_of_opencl_3_1_need_no_extension) {
+  const Listed listing = listed("device-text 0x102f \"OpenCL 3.1 new\"\nbug answers-3.1");
+  const json& properties = listing.properties();
+  const std::string products = "CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_";
+  BOOST_TEST(properties.at(products + "8BIT") == json::array({"unsigned_accelerated"}));
+  BOOST_TEST(properties.contains(products + "4x8BIT_PACKED"));
+  BOOST_TEST(properties.at("CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS") ==
+             json::array({"OpenCL.std", "GLSL.std.450"}));
+  BOOST_TEST(properties.contains("CL_DEVICE_SPIRV_EXTENSIONS"));
+  BOOST_TEST(properties.at("CL_DEVICE_SPIRV_CAPABILITIES") == json::array({4, 6}));
+  BOOST_TEST(properties.contains("CL_DEVICE_UUID_KHR"));
+  BOOST_TEST(!listed("device-text 0x102f \"OpenCL 3.0 old\"\ndevice-text 0x1030 none")
+                  .properties()
+                  .contains("CL_DEVICE_SPIRV_CAPABILITIES"));
+}
+
 BOOST_AUTO_TEST_CASE(a_property_is_asked_only_where_its_version_or_extension_is_offered) {
   const Listed listing = listed(
       "device-text 0x102f \"OpenCL 1.1 old\"\n"
