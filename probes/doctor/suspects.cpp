@@ -144,7 +144,7 @@ EnvironmentChanges changes_of(const std::vector<Change>& changes) {
 
 std::optional<Change> dropping_folder_of(const std::string& file, const Environment& environment) {
   std::vector<std::string> folders = environment.entries("LD_LIBRARY_PATH");
-  const std::string own = real_path(folder_of(file));
+  const std::string own = real_path(searched_folder_of(file));
   const auto is_own = [&](const std::string& folder) {
     return path_in(folder, base_name(file)) == file || (!own.empty() && real_path(folder) == own);
   };

@@ -1,10 +1,16 @@
 #include "probes/system/library_search.hpp"
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
 #include <algorithm>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
+#include <memory>
 #include <set>
 
+#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 
 namespace clvet {
@@ -12,6 +18,7 @@ namespace {
 
 /// Far more than any driver needs. A damaged file may claim any number.
 constexpr std::size_t most_dependencies = 1000;
+constexpr const char* hwcaps = "glibc-hwcaps";
 
 /// The format of glibc 2.2 and later: a header, entries, and strings counted from the header.
 std::vector<std::pair<std::string, std::string>> entries_in_cache(std::string_view bytes) {
@@ -38,7 +45,57 @@ std::vector<std::pair<std::string, std::string>> entries_in_cache(std::string_vi
   return entries;
 }
 
+/// The folders of glibc-hwcaps that suit this processor, the best first. Only the dynamic linker
+/// knows them, and it tells them only in its help.
+std::vector<std::string> ask_for_levels() {
+  Dl_info linker{};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the linker's address as a number.
+  if (dladdr(reinterpret_cast<void*>(getauxval(AT_BASE)), &linker) == 0) return {};
+  const std::string command = shell_word(linker.dli_fname) + " --help 2>/dev/null";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "re"), pclose);
+  std::string help(std::size_t{16} << 10U, '\0');
+  help.resize(pipe ? std::fread(help.data(), 1, help.size(), pipe.get()) : 0);
+  help.erase(0, help.find("Subdirectories of glibc-hwcaps"));
+  std::vector<std::string> levels;
+  for (const std::string& line : split(help.substr(0, help.find("\n\n")), '\n')) {
+    if (line.ends_with("searched)")) levels.push_back(split(single_spaced(line), ' ').front());
+  }
+  return levels;
+}
+
+/// This program's linker cannot speak for another architecture's.
+std::vector<std::string> levels_of(const Architecture& architecture) {
+  if (!architecture.is_own()) return {};
+  static const std::vector<std::string> levels = ask_for_levels();
+  return levels;
+}
+
+/// `x86-64-v3` of a file in that folder of glibc-hwcaps; empty for any other file.
+std::string level_of(const std::string& path) {
+  const std::string folder = folder_of(path);
+  return base_name(folder_of(folder)) == hwcaps ? base_name(folder) : "";
+}
+
+/// The cache holds the files of every level. Those that suit come first, and the others are unused.
+std::vector<std::string> in_order_of_levels(const std::vector<std::string>& paths,
+                                            const Architecture& architecture) {
+  const auto is_plain = [](const std::string& path) { return level_of(path).empty(); };
+  if (std::ranges::all_of(paths, is_plain)) return paths;
+  std::vector<std::string> ordered;
+  for (const std::string& level : levels_of(architecture)) {
+    std::ranges::copy_if(paths, std::back_inserter(ordered),
+                         [&level](const std::string& path) { return level_of(path) == level; });
+  }
+  std::ranges::copy_if(paths, std::back_inserter(ordered), is_plain);
+  return ordered;
+}
+
 }  // namespace
+
+std::string searched_folder_of(const std::string& path) {
+  const std::string folder = folder_of(path);
+  return level_of(path).empty() ? folder : folder_of(folder_of(folder));
+}
 
 LibrarySearch::LibrarySearch(const Environment& environment, const std::string& cache)
     : LibrarySearch(environment, own_architecture(), cache) {}
@@ -53,7 +110,13 @@ std::vector<std::string> LibrarySearch::candidates(const std::string& name,
                                                    const ElfFile& user) const {
   std::vector<std::string> paths;
   const auto look_in = [&](const std::vector<std::string>& folders) {
-    for (const std::string& folder : folders) paths.push_back(path_in(folder, name));
+    for (const std::string& folder : folders) {
+      if (const std::string tuned = path_in(folder, hwcaps); is_folder(tuned)) {
+        for (const std::string& level : levels_of(architecture_))
+          paths.push_back(path_in(path_in(tuned, level), name));
+      }
+      paths.push_back(path_in(folder, name));
+    }
   };
   if (name.find('/') != std::string::npos) {
     paths.push_back(name);
@@ -61,9 +124,11 @@ std::vector<std::string> LibrarySearch::candidates(const std::string& name,
     if (user.runpath.empty()) look_in(user.rpath);
     look_in(library_path_);
     look_in(user.runpath);
+    std::vector<std::string> in_cache;
     for (const auto& [cached, path] : cache_) {
-      if (cached == name) paths.push_back(path);
+      if (cached == name) in_cache.push_back(path);
     }
+    std::ranges::copy(in_order_of_levels(in_cache, architecture_), std::back_inserter(paths));
     look_in(distribution_folders(architecture_));
   }
   std::set<std::string> seen{""};

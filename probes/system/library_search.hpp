@@ -33,8 +33,8 @@ class LibrarySearch {
 
   /// Every file of that name in the order of ld.so(8), of whatever architecture.
   std::vector<std::string> candidates(const std::string& name, const ElfFile& user = {}) const;
-  /// What `dlopen` finds in a program that has no search path of its own.
-  Dependency find(const std::string& name) const { return find(name, {}); }
+  /// What `dlopen` finds when `user` calls it: by default a program with no search path of its own.
+  Dependency find(const std::string& name, const ElfFile& user = {}) const;
   /// The library, and then all that it needs, breadth first as the linker loads them.
   std::vector<Dependency> closure(const std::string& name) const;
 
@@ -48,13 +48,14 @@ class LibrarySearch {
       const Architecture& architecture = own_architecture());
 
  private:
-  Dependency find(const std::string& name, const ElfFile& user) const;
-
   Architecture architecture_;
   std::vector<std::string> library_path_;
   /// Names and their paths.
   std::vector<std::pair<std::string, std::string>> cache_;
 };
+
+/// The folder of the search path that led to a library: its own, or the one above glibc-hwcaps.
+std::string searched_folder_of(const std::string& path);
 
 /// `libpocl.so` of `/usr/lib/libpocl.so.2`.
 std::string unversioned_name(const std::string& library);

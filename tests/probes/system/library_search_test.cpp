@@ -33,6 +33,34 @@ BOOST_AUTO_TEST_CASE(the_library_path_comes_first_and_hides_the_rest) {
   BOOST_TEST(real_path(found.hidden) == real_path(real));
 }
 
+BOOST_AUTO_TEST_CASE(folders_of_glibc_hwcaps_are_searched_as_the_linker_searches_them) {
+  const std::string library = read_file(LibrarySearch::distribution_file("libm.so.6"));
+  std::vector<std::string> paths{path("a/libm.so.6")};
+  for (const std::string level : {"x86-64-v9", "x86-64-v2", "x86-64-v3", "power9", "z13"}) {
+    paths.insert(paths.end() - 1, path("a/glibc-hwcaps/" + level + "/libm.so.6"));
+  }
+  for (const std::string& each : paths) write_file(each, library);
+  environment["LD_LIBRARY_PATH"] = path("a");
+  const Finished ldd = finish(start({"ldd", LibrarySearch::distribution_file("libstdc++.so.6")}));
+  const std::string found =
+      LibrarySearch({{{"LD_LIBRARY_PATH", path("a")}}}).find("libm.so.6").file.path;
+  BOOST_TEST(contains(ldd.out, "=> " + found + " "), found << " is not in " << ldd.out);
+  BOOST_TEST(searched_folder_of(found) == path("a"));
+
+  // A cache lists every level, whether or not it suits the processor.
+  std::vector<std::uint32_t> words{static_cast<std::uint32_t>(paths.size()), 0, 0, 0, 0, 0, 0};
+  const auto strings_at = static_cast<std::uint32_t>(48 + 24 * paths.size());
+  std::string strings = std::string("libm.so.6") + '\0';
+  for (const std::string& each : paths) {
+    words.insert(words.end(),
+                 {0, strings_at, strings_at + static_cast<std::uint32_t>(strings.size()), 0, 0, 0});
+    strings += each + '\0';
+  }
+  const std::string entries(reinterpret_cast<const char*>(words.data()), words.size() * 4);
+  write_file(path("cache"), "glibc-ld.so.cache1.1" + entries + strings);
+  BOOST_TEST(LibrarySearch({}, path("cache")).find("libm.so.6").file.path == found);
+}
+
 BOOST_AUTO_TEST_CASE(a_damaged_cache_leaves_the_distributions_folders) {
   write_file(path("cache"), "glibc-ld.so.cache1.1" + std::string(200, '\xff'));
   BOOST_TEST(LibrarySearch({}, path("cache")).find("libm.so.6").file.usable());
