@@ -13,6 +13,7 @@
 #include "probes/doctor/cuda.hpp"
 #include "probes/doctor/doctor.hpp"
 #include "probes/doctor/driver_status.hpp"
+#include "probes/doctor/working_driver.hpp"
 #include "probes/report/finding_codes.hpp"
 #include "probes/report/formats.hpp"
 #include "probes/runner/resources.hpp"
@@ -165,6 +166,10 @@ Setup find_devices(Invocation& invocation, Reach reach) {
   invocation.listed = setup.icds;
   report.icds = select_devices(setup.icds, selection);
   report.findings = status_findings(report.icds);
+  if (reach == Reach::registered) {
+    std::ranges::copy(judge_readiness(devices_of(report.icds)),
+                      std::back_inserter(report.findings));
+  }
   std::ranges::copy(setup.absences, std::back_inserter(report.findings));
   if (invocation.supervisor.interrupted()) throw Interrupted();
   remark_on_selection(invocation, setup, std::move(installed));

@@ -244,9 +244,12 @@ class Lister {
     const Component cudnn(watch(), {"libcudnn.so.9", "libcudnn.so.8"}, "cudnnGetErrorString");
     if (!found(cudnn)) return "";
     // Without its first part, cuDNN aborts the program at the first call.
-    const Dependency first =
-        cudnn_parts(cudnn.path(), LibrarySearch(Environment::of_this_process())).front();
-    if (!first.file.usable()) throw std::runtime_error("there is no usable " + first.name);
+    const Environment environment = Environment::of_this_process();
+    const LibrarySearch search(environment);
+    const Dependency first = cudnn_parts(cudnn.path(), search, environment).front();
+    if (!first.file.usable() || !lacking_dependencies({first}, search).empty()) {
+      throw std::runtime_error("there is no usable " + first.name);
+    }
     platform().entries.push_back({"CUDNN_CUDA_VERSION", cudnn.cudart_version()});
     return cudnn.version("cudnnGetProperty");
   }

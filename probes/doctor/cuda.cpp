@@ -10,6 +10,7 @@
 #include "probes/doctor/first_kernel.hpp"
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/hardware.hpp"
+#include "probes/doctor/working_driver.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
@@ -129,7 +130,12 @@ CudaFacts find_cuda_facts(const Icd& cuda, const Environment& environment) {
   }
   const std::string cudnn =
       cuda.platforms.empty() ? "" : cuda.platforms[0].properties.text("CUDNN_PATH");
-  if (!cudnn.empty()) facts.cudnn_parts = cudnn_parts(cudnn, search);
+  if (cudnn.empty()) return facts;
+  facts.cudnn_parts = cudnn_parts(cudnn, search, environment);
+  facts.cudnn_lacks = lacking_dependencies(facts.cudnn_parts, search);
+  const int built_for = cuda_version_in(cuda.platforms[0].properties.text("CUDNN_CUDA_VERSION"));
+  if (built_for != 0)
+    facts.cudnn_companions = cudnn_companions(facts.cudnn_parts, built_for / 1000, search);
   return facts;
 }
 
@@ -153,6 +159,7 @@ std::vector<Finding> diagnose_cuda(const Icd& cuda, const Setup& setup, const La
     findings.push_back(tried(diagnosis, cuda, lab));
   }
   if (is_broken(cuda.status)) return findings;
+  std::ranges::copy(judge_loading(cuda), std::back_inserter(findings));
   for (const DeviceOfIcd& listed : devices_of(cuda)) {
     const KernelTrial trial = lab.first_kernel(listed, {.scope = Scope::alone});
     if (!trial.failure.empty()) findings.push_back(kernel_symptom(listed, trial));

@@ -16,6 +16,10 @@ struct CudaFacts {
   /// Every usable libcuda.so.1 on the search path, in the dynamic linker's order.
   std::vector<std::string> drivers;
   std::vector<Dependency> cudnn_parts;
+  /// What they link, and is not to be had.
+  std::vector<Dependency> cudnn_lacks;
+  /// The cuBLASLt and NVRTC that they open.
+  std::vector<Dependency> cudnn_companions;
 };
 
 CudaFacts find_cuda_facts(const Icd& cuda, const Environment& environment);

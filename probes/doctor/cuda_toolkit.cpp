@@ -27,6 +27,33 @@ std::uint64_t oldest_gpu_of(int version) {
   return version >= 13000 ? 75 : version >= 12000 ? 50 : 35;
 }
 
+/// Likewise from cuDNN's support matrices, for a version such as 9110.
+std::uint64_t oldest_gpu_of_cudnn(int version) {
+  return version >= 9110 ? 75 : version >= 8090 ? 50 : 0;
+}
+
+/// Why each of the libraries that cannot be used cannot.
+std::vector<std::string> faults_of(const std::vector<Dependency>& libraries) {
+  std::vector<std::string> faults;
+  for (const Dependency& library : libraries) {
+    const ElfFile& file = library.file;
+    if (file.usable()) continue;
+    faults.push_back(file.path.empty()     ? library.name + " is not on the search path"
+                     : file.defect.empty() ? file.path + " is " + file.foreign_architecture
+                                           : file.path + ' ' + file.defect);
+  }
+  return faults;
+}
+
+/// Whether just the parts of the configuration GRAPH_JIT_ONLY are there, as a package has them.
+bool is_jit_only(const std::vector<Dependency>& cudnn_parts) {
+  return std::ranges::all_of(cudnn_parts, [](const Dependency& part) {
+    const bool needed =
+        part.name == "libcudnn_graph.so.9" || part.name == "libcudnn_engines_runtime_compiled.so.9";
+    return needed ? part.file.usable() : part.file.path.empty() && part.name.ends_with(".9");
+  });
+}
+
 std::string capability_text(std::uint64_t capability) {
   return fmt::format("{}.{}", capability / 10, capability % 10);
 }
@@ -39,13 +66,16 @@ class ToolkitCheck {
         driver_(cuda_version_in(properties_.text("CUDA_DRIVER_VERSION"))) {}
 
   std::vector<Finding> judge(const CudaFacts& facts) {
-    const bool cudnn_is_whole = judge_cudnn_parts(facts.cudnn_parts);
+    const bool cudnn_is_whole =
+        judge_cudnn_parts(facts.cudnn_parts) && judge_cudnn_links(facts.cudnn_lacks);
     for (const Part& part : parts) {
       if (cudnn_is_whole || part.key != std::string_view("CUDNN")) judge_loading(part);
     }
     judge_driver_age();
-    judge_cudnn_version();
-    for (const ListedDevice& device : platform_.devices) judge_gpu(device);
+    if (cudnn_is_whole) judge_cudnn_companions(facts.cudnn_companions);
+    for (const ListedDevice& device : platform_.devices) {
+      if (judge_gpu(device)) judge_gpu_for_cudnn(device);
+    }
     return found_;
   }
 
@@ -72,14 +102,7 @@ class ToolkitCheck {
   }
 
   bool judge_cudnn_parts(const std::vector<Dependency>& cudnn_parts) {
-    std::vector<std::string> faults;
-    for (const Dependency& part : cudnn_parts) {
-      if (part.file.usable()) continue;
-      const ElfFile& file = part.file;
-      faults.push_back(file.path.empty()     ? part.name + " is not on the search path"
-                       : file.defect.empty() ? file.path + " is " + file.foreign_architecture
-                                             : file.path + ' ' + file.defect);
-    }
+    const std::vector<std::string> faults = faults_of(cudnn_parts);
     if (faults.empty()) return true;
     const std::string path = properties_.text("CUDNN_PATH");
     found_.push_back(
@@ -88,6 +111,21 @@ class ToolkitCheck {
                      "one; install them all in one folder",
                      path, faults.size(), cudnn_parts.size()),
          join(faults, "\n")});
+    if (is_jit_only(cudnn_parts)) {
+      found_.back().evidence += "\nthose that are there serve the graph API, if cuDNN is told so";
+      found_.back().fix = fix::change({{"CUDNN_LIB_CONFIG", "GRAPH_JIT_ONLY"}});
+    }
+    return false;
+  }
+
+  bool judge_cudnn_links(const std::vector<Dependency>& lacking) {
+    if (lacking.empty()) return true;
+    const Dependency& first = lacking.front();
+    found_.push_back({code_name(Code::cuda_library_broken), Severity::error,
+                      properties_.text("CUDNN_PATH"),
+                      fmt::format("cuDNN is installed, but its part {} needs {}",
+                                  first.needed_by.at(0), first.name),
+                      join(faults_of(lacking), "\n")});
     return false;
   }
 
@@ -95,11 +133,13 @@ class ToolkitCheck {
   void judge_driver_age() {
     if (driver_ == 0) return;
     std::vector<std::string> too_new;
+    std::vector<std::string> names;
     int wanted = 0;
     for (const Part& part : parts) {
       if (cuda_of(part) / 1000 <= driver_ / 1000) continue;
       too_new.push_back(
           fmt::format("{} is of CUDA {}", text_of(part, "PATH"), cuda_version_text(cuda_of(part))));
+      names.emplace_back(part.name);
       wanted = std::max(wanted, cuda_of(part));
     }
     const std::string served = cuda_version_text(driver_);
@@ -107,9 +147,9 @@ class ToolkitCheck {
     const int nvrtc = cuda_version_in(properties_.text("NVRTC_VERSION"));
     if (wanted != 0) {
       found_.push_back({code_name(Code::cuda_driver_too_old), Severity::error, "cuda",
-                        fmt::format("the driver serves CUDA up to {} and the toolkit is {}, so its "
-                                    "libraries cannot run; upgrade the driver, or use CUDA {}",
-                                    served, cuda_version_text(wanted), driver_ / 1000),
+                        fmt::format("the driver serves CUDA up to {}, which is too old for {} of "
+                                    "CUDA {}; upgrade the driver, or use those of CUDA {}",
+                                    served, join(names, ", "), wanted / 1000, driver_ / 1000),
                         join(too_new, "\n"), upgrade});
     } else if (nvrtc > driver_) {
       found_.push_back({code_name(Code::cuda_ptx_too_new), Severity::warning, "cuda",
@@ -120,26 +160,47 @@ class ToolkitCheck {
     }
   }
 
-  /// cuDNN opens the cuBLAS and NVRTC of the CUDA that it was built for.
-  void judge_cudnn_version() {
+  /// cuDNN has the runtime linked in, and opens the cuBLASLt and NVRTC of its own major version of
+  /// CUDA, whatever other toolkits there are. Only some of its engines need them.
+  void judge_cudnn_companions(const std::vector<Dependency>& companions) {
+    const std::vector<std::string> faults = faults_of(companions);
+    if (faults.empty()) return;
     const int built_for = cuda_of(parts[3]);
     const int toolkit = std::max({cuda_of(parts[0]), cuda_of(parts[1]), cuda_of(parts[2])});
-    if (built_for == 0 || toolkit == 0 || built_for / 1000 == toolkit / 1000) return;
+    const bool mismatched = toolkit != 0 && toolkit / 1000 != built_for / 1000;
     const std::string path = properties_.text("CUDNN_PATH");
-    found_.push_back({code_name(Code::cudnn_wrong_cuda), Severity::error, path,
-                      fmt::format("cuDNN {} is built for CUDA {}, and the toolkit is {}; install "
-                                  "the cuDNN for CUDA {}",
-                                  properties_.text("CUDNN_VERSION"), cuda_version_text(built_for),
-                                  cuda_version_text(toolkit), toolkit / 1000),
-                      path});
+    std::string message = fmt::format(
+        "cuDNN {} is built for CUDA {}, and lacks libraries of CUDA {}; install those",
+        properties_.text("CUDNN_VERSION"), cuda_version_text(built_for), built_for / 1000);
+    if (mismatched)
+      message += fmt::format(", or the cuDNN for the toolkit's CUDA {}", toolkit / 1000);
+    found_.push_back({code_name(mismatched ? Code::cudnn_wrong_cuda : Code::cudnn_part_missing),
+                      mismatched ? Severity::error : Severity::warning, path, message,
+                      join(faults, "\n")});
   }
 
-  void judge_gpu(const ListedDevice& device) {
+  /// cuDNN drops GPUs before the toolkit does.
+  void judge_gpu_for_cudnn(const ListedDevice& device) {
+    const std::string version = properties_.text("CUDNN_VERSION");
+    const std::uint64_t capability = compute_capability(device);
+    const std::uint64_t oldest = oldest_gpu_of_cudnn(cuda_version_in(version));
+    if (capability == 0 || capability >= oldest) return;
+    found_.push_back(
+        {code_name(Code::cuda_gpu_too_old), Severity::error, device.id,
+         fmt::format("{} has compute capability {}, and cuDNN {} needs {} or more; use {}",
+                     title_of(device), capability_text(capability), version,
+                     capability_text(oldest),
+                     capability >= 50 ? "cuDNN 9.10 or older" : "an older cuDNN"),
+         properties_.text("CUDNN_PATH")});
+  }
+
+  /// False if it is too old for the toolkit.
+  bool judge_gpu(const ListedDevice& device) {
     const std::uint64_t capability = compute_capability(device);
     const auto* listed = properties_.find<std::vector<std::uint64_t>>("NVRTC_CAPABILITIES");
     const bool nvrtc_tells = listed != nullptr && !listed->empty();
     const int toolkit = cuda_of(nvrtc_tells ? parts[1] : parts[0]);
-    if (capability == 0 || toolkit == 0) return;
+    if (capability == 0 || toolkit == 0) return true;
     const std::uint64_t oldest = nvrtc_tells ? std::ranges::min(*listed) : oldest_gpu_of(toolkit);
     const std::string start =
         fmt::format("{} has compute capability {}, and CUDA {}", title_of(device),
@@ -154,6 +215,7 @@ class ToolkitCheck {
                                     "use a newer toolkit",
                                     start, capability_text(std::ranges::max(*listed)))});
     }
+    return capability >= oldest;
   }
 
   const Platform& platform_;

@@ -16,6 +16,7 @@
 #include "probes/doctor/registration.hpp"
 #include "probes/doctor/variables.hpp"
 #include "probes/doctor/visibility.hpp"
+#include "probes/doctor/working_driver.hpp"
 #include "probes/runner/progress.hpp"
 
 namespace clvet {
@@ -34,8 +35,9 @@ class Doctor {
   std::vector<Finding> examine() {
     if (architecture_.is_own())
       add(judge_loader(setup_, find_loader_files(setup_, around_.search)));
-    if (!architecture_.is_own()) {
+    if (!architecture_.is_own() || !setup_.loader.rules.driver.empty()) {
       // The registration and the hardware are the same for every architecture, and are told once.
+      // A driver in the loader's place reads no registration.
       examine_drivers();
     } else if (setup_.loader.loader) {
       add(judge_variables(setup_, find_variable_targets(setup_, around_.search)));
@@ -117,7 +119,21 @@ class Doctor {
       if (diagnosis && !is_explained(setup_.icds[index])) add(*diagnosis);
     }
     add(of_working);
+    examine_loading();
     if (architecture_.is_own()) examine_cxx_library();
+  }
+
+  /// What a driver printed is told once, with the fault that it may explain if there is one.
+  void examine_loading() {
+    for (const Icd& icd : setup_.icds) {
+      for (const Finding& finding : judge_loading(icd)) {
+        const auto quotes_it = [&](const Diagnosis& known) {
+          return known.finding.subject == icd.id &&
+                 known.finding.evidence.find(finding.evidence) != std::string::npos;
+        };
+        if (!is_explained(icd) && std::ranges::none_of(found_, quotes_it)) add({finding});
+      }
+    }
   }
 
   std::vector<Diagnosis> examine_working_drivers() const {
@@ -125,7 +141,10 @@ class Doctor {
     const std::vector<DeviceOfIcd> devices = devices_to_try();
     std::vector<std::optional<Diagnosis>> kernels(devices.size());
     lab_.for_each(devices.size(), [&](std::size_t index) {
-      kernels[index] = examine_first_kernel(devices[index], company, around_, lab_);
+      const std::vector<Finding> unready = judge_readiness({devices[index]});
+      kernels[index] = unready.empty()
+                           ? examine_first_kernel(devices[index], company, around_, lab_)
+                           : Diagnosis{unready.front()};
     });
     std::vector<Diagnosis> found = company.conflicts;
     for (const std::optional<Diagnosis>& diagnosis : kernels) {

@@ -3,6 +3,7 @@
 #include "probes/doctor/cure.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/doctor/library.hpp"
+#include "probes/doctor/rejection.hpp"
 
 namespace clvet {
 namespace {
@@ -43,6 +44,7 @@ void add_explanation(const Icd& icd, const Lab& lab, Finding& finding) {
 
 DriverExamination examine_driver(const Icd& icd, const Surroundings& around, const Lab& lab) {
   if (icd.status != IcdStatus::empty && !is_broken(icd.status)) return {};
+  if (const auto rejection = examine_rejection(icd, around.setup, lab)) return {rejection};
   Diagnosis diagnosis = symptom_of(icd, around);
   Finding& finding = diagnosis.finding;
   const Lab bench = icd.status == IcdStatus::hung ? lab.hurried() : lab;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/doctor/fixes.hpp"
+#include "probes/doctor/working_driver.hpp"
 #include "probes/report/wording.hpp"
 
 namespace clvet {
@@ -41,6 +42,7 @@ std::vector<Finding> status_findings(const std::vector<Icd>& icds) {
   std::vector<Finding> findings;
   for (const Icd& icd : icds) {
     if (auto finding = status_finding(icd)) findings.push_back(std::move(*finding));
+    std::ranges::copy(judge_loading(icd), std::back_inserter(findings));
   }
   return findings;
 }

@@ -8,6 +8,7 @@
 #include "probes/doctor/cure.hpp"
 #include "probes/doctor/driver_status.hpp"
 #include "probes/doctor/fixes.hpp"
+#include "probes/doctor/kernel_features.hpp"
 #include "probes/report/wording.hpp"
 
 namespace clvet {
@@ -97,15 +98,18 @@ std::optional<Diagnosis> examine_first_kernel(const DeviceOfIcd& listed, const C
   const bool accompanied = company.icds.size() > 1 && lab.can_register() &&
                            std::ranges::count(company.icds, listed.icd) != 0;
   const Experiment alone{.scope = Scope::alone};
-  const KernelTrial first = lab.first_kernel(
-      listed, accompanied ? registering_only(company.icds, Scope::accompanied) : alone);
+  const KernelContent narrowed{.narrow = true};
+  const KernelTrial first =
+      accompanied ? lab.first_kernel(listed, registering_only(company.icds, Scope::accompanied))
+                  : lab.first_kernel(listed, alone, narrowed);
   if (first.failure.empty()) return std::nullopt;
 
   const Lab bench = first.status == IcdStatus::hung ? lab.hurried() : lab;
-  const KernelTrial trial = accompanied ? bench.first_kernel(listed, alone) : first;
+  const KernelTrial trial = accompanied ? bench.first_kernel(listed, alone, narrowed) : first;
   if (trial.failure.empty()) return conflict_in_kernel(listed, first, company, around, bench);
 
-  Finding finding = kernel_symptom(listed, trial);
+  Finding finding = judge_features(listed, {trial.features, trial.output})
+                        .value_or(kernel_symptom(listed, trial));
   const auto attempt = [&](const EnvironmentChanges& changes) {
     const bool works = bench.first_kernel(listed, {changes, {}, Scope::alone}).failure.empty();
     return works ? success_on(listed) : "";
@@ -113,6 +117,8 @@ std::optional<Diagnosis> examine_first_kernel(const DeviceOfIcd& listed, const C
   const Suspects suspects = suspects_for(*listed.icd, finding, around, lab.fresh_folder());
   if (const std::optional<Cure> cure = find_cure(suspects, trial.status, attempt)) {
     finding = blame(finding, listed.device->id, *cure, around.setup.environment, around.cache);
+  } else {
+    finding = judge_features(listed, find_feature_facts(listed, trial, bench)).value_or(finding);
   }
   return Diagnosis{finding, std::nullopt, {listed.device->id}};
 }

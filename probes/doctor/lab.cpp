@@ -101,14 +101,19 @@ Icd Lab::list_again(const Icd& icd, const EnvironmentChanges& changes) const {
   return again;
 }
 
-KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& experiment) const {
+KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& experiment,
+                              const KernelContent& content) const {
   EnvironmentChanges changes = environment_for(experiment);
   bypass_caches(changes, setup_.environment);
   ProbeProcess probe(supervisor_, *listed.icd, changes);
   try {
-    const auto ran = probe.ask<FirstKernelRan>(RunFirstKernel{index_of(listed), experiment.scope},
-                                               {limits_.kernel});
-    return {.built = ran.built, .failure = ran.failure, .output = probe.take_output()};
+    const auto ran = probe.ask<FirstKernelRan>(
+        RunFirstKernel{index_of(listed), experiment.scope, content}, {limits_.kernel});
+    return {.built = ran.built,
+            .failure = ran.failure,
+            .output = probe.take_output(),
+            .offered = ran.offered,
+            .features = ran.features};
   } catch (const ProbeLost& lost) {
     return {lost.subject == RunFirstKernel::launching, lost.message, lost.how, lost.site,
             probe.take_output()};

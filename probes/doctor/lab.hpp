@@ -20,6 +20,9 @@ struct KernelTrial {
   IcdStatus status = IcdStatus::ok;
   std::string site;
   std::string output;
+  /// As in FirstKernelRan.
+  std::map<std::string, std::vector<std::string>> offered;
+  std::vector<FeatureTrial> features;
 };
 
 struct Limits {
@@ -44,7 +47,8 @@ class Lab {
   Icd list(const Experiment& experiment) const;
   /// The ICD alone, of whatever API, with these variables.
   Icd list_again(const Icd& icd, const EnvironmentChanges& changes) const;
-  KernelTrial first_kernel(const DeviceOfIcd& listed, const Experiment& experiment) const;
+  KernelTrial first_kernel(const DeviceOfIcd& listed, const Experiment& experiment,
+                           const KernelContent& content = {}) const;
   /// Tries the diagnosis's fix, and says in its finding what appeared, if anything did.
   void prove(Diagnosis& diagnosis) const;
 

@@ -173,6 +173,9 @@ std::optional<Diagnosis> judge_symbols(const Icd& icd, const std::vector<Depende
 
 LibraryFacts find_library_facts(const Icd& icd, const LibrarySearch& search) {
   LibraryFacts facts{search.closure(icd.library)};
+  const ElfFile& own = facts.closure.front().file;
+  facts.is_driver =
+      own.soname.starts_with("libOpenCL.so") && !loader_rules_of(own.path).driver.empty();
   const Dependency* culprit = first_at_fault(icd, facts.closure);
   if (culprit == nullptr) return facts;
   if (culprit->needed_by.empty()) {
@@ -189,7 +192,7 @@ LibraryFacts find_library_facts(const Icd& icd, const LibrarySearch& search) {
 std::optional<Diagnosis> judge_library(const Setup& setup, const Icd& icd,
                                        const LibraryFacts& facts) {
   const ElfFile& file = facts.closure.front().file;
-  if (file.soname.starts_with("libOpenCL.so") && devices_of(icd).empty()) {
+  if (file.soname.starts_with("libOpenCL.so") && devices_of(icd).empty() && !facts.is_driver) {
     return fault(icd, Code::library_is_a_loader, icd.library,
                  fmt::format("{} is an ICD loader itself, not a driver", icd.library));
   }

@@ -21,6 +21,8 @@ struct LibraryFacts {
   std::string damaged_package;
   /// This user may not read that file.
   bool denied = false;
+  /// It has a loader's soname, and is a driver all the same.
+  bool is_driver = false;
 };
 
 LibraryFacts find_library_facts(const Icd& icd, const LibrarySearch& search);

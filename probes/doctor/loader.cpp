@@ -30,6 +30,7 @@ Diagnosis unshadowed(Finding finding, const Setup& setup, const LoaderFiles& fil
 
 std::string route_to(const std::string& path, const Setup& setup, const LoaderFiles& files) {
   if (path != real_path(files.first.file.path)) return "it is preloaded";
+  if (files.shadowed.empty()) return "it is the system's " + std::string(soname);
   return dropping_folder_of(files.first.file.path, setup.environment)
              ? "it is found through " + setup.environment.setting("LD_LIBRARY_PATH")
              : "it is found through /etc/ld.so.conf";
@@ -99,6 +100,54 @@ Diagnosis shadowing_loader(const Setup& setup, const LoaderFiles& files) {
   return diagnosis;
 }
 
+/// A wrapper around a loader passes for a driver too, but offers the platforms of the others.
+bool offers_all_of(const Icd& driver, const Icd& other) {
+  return !other.platforms.empty() && std::ranges::all_of(other.platforms, [&](const Platform& it) {
+    return std::ranges::any_of(driver.platforms, [&it](const Platform& own) {
+      return own.name == it.name && std::ranges::equal(own.devices, it.devices, {},
+                                                       &ListedDevice::name, &ListedDevice::name);
+    });
+  });
+}
+
+/// Programs lose its devices with any other libOpenCL.so.1, so only one that has none gets a fix.
+Diagnosis driver_as_loader(const Setup& setup, const LoaderFiles& files) {
+  const std::string& path = setup.loader.rules.driver;
+  const auto own = std::ranges::find(setup.icds, path, &Icd::library);
+  const bool listed = own != setup.icds.end();
+  Diagnosis diagnosis{
+      {code_name(Code::loader_is_a_driver), Severity::note, path,
+       fmt::format("{} is a driver and no ICD loader, so programs get its devices "
+                   "and no others",
+                   path),
+       route_to(path, setup, files) + ", and reads no .icd file or loader's variable"}};
+  std::vector<std::string> hidden;
+  for (const Icd& icd : setup.icds) {
+    if (icd.library == path) continue;
+    if (!setup.in_use(icd)) diagnosis.explains.push_back(icd.id);
+    if (!icd.file.empty() && !devices_of(icd).empty() && !(listed && offers_all_of(*own, icd)))
+      hidden.push_back(icd.id);
+  }
+  if (hidden.empty()) return diagnosis;
+
+  Finding& finding = diagnosis.finding;
+  const bool useless = listed && devices_of(*own).empty();
+  finding.severity = useless ? Severity::error : Severity::warning;
+  finding.message +=
+      fmt::format(": {}they miss {}", useless ? "it has none, and " : "", join(hidden, ", "));
+  finding.evidence += fmt::format("\n`clvet check --icd {}` runs that one without a loader",
+                                  shell_word(hidden.front()));
+  if (files.shadowed.empty()) return diagnosis;
+  if (!useless) {
+    finding.evidence += fmt::format("\none program gets the hidden ones instead with LD_PRELOAD={}",
+                                    shell_word(files.shadowed));
+    return diagnosis;
+  }
+  Diagnosis fixed = unshadowed(finding, setup, files);
+  fixed.explains = diagnosis.explains;
+  return fixed;
+}
+
 }  // namespace
 
 LoaderFiles find_loader_files(const Setup& setup, const LibrarySearch& search) {
@@ -115,6 +164,7 @@ LoaderFiles find_loader_files(const Setup& setup, const LibrarySearch& search) {
 
 std::vector<Diagnosis> judge_loader(const Setup& setup, const LoaderFiles& files) {
   if (!setup.loader.loader) return {unusable_loader(setup, files)};
+  if (!setup.loader.rules.driver.empty()) return {driver_as_loader(setup, files)};
   if (files.shadowed.empty()) return {};
   return {shadowing_loader(setup, files)};
 }

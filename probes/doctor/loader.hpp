@@ -22,7 +22,7 @@ struct LoaderFiles {
 
 LoaderFiles find_loader_files(const Setup& setup, const LibrarySearch& search);
 
-/// `loader-missing` and `loader-shadowed`.
+/// `loader-missing`, `loader-shadowed` and `loader-is-a-driver`.
 std::vector<Diagnosis> judge_loader(const Setup& setup, const LoaderFiles& files);
 
 }  // namespace clvet

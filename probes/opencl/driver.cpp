@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
+#include "probes/system/files.hpp"
 #include "suites/framework/expect.hpp"
 
 namespace clvet::opencl {
@@ -35,33 +35,18 @@ bool holds(const std::vector<T>& all, T wanted) {
   return std::find(all.begin(), all.end(), wanted) != all.end();
 }
 
-[[noreturn]] void refuse(const std::string& why) {
-  throw Unloadable(std::string(not_an_icd) + ": " + why);
-}
-
-std::vector<cl_platform_id> own_platforms(void* library, Api& api) {
-  constexpr const char* entry = "clIcdGetPlatformIDsKHR";
-  const Function<decltype(&::clGetExtensionFunctionAddress)> address_of(
-      api.watch, "clGetExtensionFunctionAddress", dlsym(library, "clGetExtensionFunctionAddress"));
-  if (!address_of.available()) refuse("it has no clGetExtensionFunctionAddress");
-  void* address = address_of(text(entry));
-  const Function<clIcdGetPlatformIDsKHR_fn> lister(
-      api.watch, entry, address != nullptr ? address : dlsym(library, entry));
-  if (!lister.available()) refuse("it has no " + std::string(entry));
-  return list_with<cl_platform_id>(lister, CL_PLATFORM_NOT_FOUND_KHR);
-}
-
-/// Every object of an ICD starts with a pointer to its table of entry points.
-Api::Resolve dispatch_of(cl_platform_id platform) {
-  return
-      [table = *reinterpret_cast<const char* const*>(platform)](const char*, std::size_t offset) {
-        void* address = nullptr;
-        std::memcpy(&address, table + offset, sizeof address);
-        return address;
-      };
-}
-
 }  // namespace
+
+template <typename Lister>
+std::vector<cl_platform_id> Driver::platforms_from(const Lister& lister) {
+  try {
+    return list_with<cl_platform_id>(lister, CL_PLATFORM_NOT_FOUND_KHR);
+  } catch (const CallFailure& failure) {
+    // To a loader any error means no platform, and Intel's says CL_OUT_OF_HOST_MEMORY for no GPU.
+    remark_ = std::string("no platform: ") + failure.what();
+    return {};
+  }
+}
 
 Driver::Driver(const std::string& library, CallNote& note, Scope scope) {
   const SystemLoader loader(note);
@@ -69,6 +54,15 @@ Driver::Driver(const std::string& library, CallNote& note, Scope scope) {
   api_ = std::make_unique<Api>(
       note, [&loader](const char* name, std::size_t) { return loader.symbol(name); });
   library_path_ = loader.path();
+
+  const std::string& in_its_place = loader.rules().driver;
+  if (!in_its_place.empty() && real_path(library) == in_its_place) {
+    loader.make_global();
+    platforms_ = platforms_from(api_->clGetPlatformIDs);
+    return;
+  }
+  // The symbols of a driver in the loader's place would displace those of another driver.
+  if (in_its_place.empty() || scope != Scope::alone) loader.make_global();
 
   const bool restricted = scope == Scope::alone && loader.restrict_to(library);
   if (restricted || scope != Scope::alone) {
@@ -91,23 +85,30 @@ void Driver::keep_own_platforms(const std::string& library, const LoaderRules& r
   library_path_ = path_of_library(handle);
 
   const std::vector<cl_platform_id> offered = std::exchange(platforms_, {});
-  std::vector<cl_platform_id> own;
-  try {
-    own = own_platforms(handle, *api_);
-  } catch (const CallFailure& failure) {
-    // To a loader any error means no platform, and Intel's says CL_OUT_OF_HOST_MEMORY for no GPU.
-    remark_ = std::string("no platform: ") + failure.what();
+  const IcdLibrary icd(handle, api_->watch);
+  std::vector<cl_platform_id> unseen;
+  bool rejected = false;
+  for (cl_platform_id platform : platforms_from(icd.platform_lister())) {
+    const bool is_offered = holds(offered, platform);
+    // A loader offers even a platform whose table it will crash in.
+    const std::string rejection = !rules.driver.empty() ? ""
+                                  : is_offered          ? icd.flaw_in_table(platform, rules)
+                                                        : icd.rejection(platform, rules);
+    if (rejection.empty()) (is_offered ? platforms_ : unseen).push_back(platform);
+    if (!rejection.empty()) remark_ = rejection;
+    rejected = rejected || !rejection.empty();
   }
-  for (cl_platform_id platform : own) {
-    if (holds(offered, platform)) platforms_.push_back(platform);
+  if (!platforms_.empty()) return;
+  if (unseen.empty()) {
+    if (rejected) throw Unloadable(remark_);
+    return;
   }
-  if (own.empty() || !platforms_.empty()) return;
   if (restricted && offered.empty() && rules.is_ocl_icd) {
-    refuse("the loader rejects its platform, which must offer cl_khr_icd");
+    throw Unloadable(fmt::format("{}, and says why with OCL_ICD_DEBUG=1", rejected_icd));
   }
   direct_ = true;
-  platforms_ = own;
-  api_ = std::make_unique<Api>(note, dispatch_of(own.front()));
+  platforms_ = unseen;
+  api_ = std::make_unique<Api>(note, icd.entry_points(unseen.front()));
 }
 
 std::vector<cl_device_id> Driver::devices_of(cl_platform_id platform, cl_device_type types) const {

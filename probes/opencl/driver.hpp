@@ -2,19 +2,14 @@
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "probes/opencl/icd_library.hpp"
 #include "probes/opencl/loader.hpp"
 #include "suites/opencl/api.hpp"
 
 namespace clvet::opencl {
-
-/// Programs get nothing from this ICD; the text says why.
-struct Unloadable : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 class Driver {
  public:
@@ -25,7 +20,7 @@ class Driver {
   Api& api() const { return *api_; }
   const std::vector<cl_platform_id>& platforms() const { return platforms_; }
   const std::string& library_path() const { return library_path_; }
-  /// Why there is no platform, if the driver gave a reason.
+  /// Why there is no platform, if the driver gave a reason, or why the loader leaves one out.
   const std::string& remark() const { return remark_; }
   /// Whether calls bypass the loader, which could not be made to load this ICD alone.
   bool direct() const { return direct_; }
@@ -38,6 +33,9 @@ class Driver {
  private:
   /// Of the platforms that the loader offers, keeps those of the library.
   void keep_own_platforms(const std::string& library, const LoaderRules& rules, bool restricted);
+  /// Gives none, with a remark, if the driver's call fails.
+  template <typename Lister>
+  std::vector<cl_platform_id> platforms_from(const Lister& lister);
 
   std::unique_ptr<Api> api_;
   std::vector<cl_platform_id> platforms_;

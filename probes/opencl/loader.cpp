@@ -7,11 +7,13 @@
 #include <cstdlib>
 
 #include "probes/system/files.hpp"
+#include "probes/system/layers.hpp"
 #include "suites/opencl/cl.hpp"
 
 namespace clvet::opencl {
 namespace {
 
+constexpr const char* soname = "libOpenCL.so.1";
 constexpr const char* nothing = "/dev/null";
 
 // The extension cl_loader_info, which both families of loaders have.
@@ -40,14 +42,21 @@ void* open_library(const std::string& name, int binding, CallNote& note, std::st
   return handle;
 }
 
-// Global, as it is in a program that links it: some drivers expect to find its symbols.
 SystemLoader::SystemLoader(CallNote& note)
-    : handle_(open_library("libOpenCL.so.1", RTLD_LAZY | RTLD_GLOBAL, note, error_)) {
+    : handle_(open_library(soname, RTLD_LAZY, note, error_)) {
   if (handle_ == nullptr) return;
   path_ = path_of_library(handle_);
-  rules_ = loader_rules_of(path_);
-  if (symbol("clGetPlatformIDs") == nullptr) error_ = path_ + ": it has no clGetPlatformIDs";
+  Dl_info owner{};
+  if (dladdr(symbol("clGetPlatformIDs"), &owner) == 0) {
+    error_ = path_ + ": it has no clGetPlatformIDs";
+    return;
+  }
+  // The file may be a mere shell around the loader or the driver that it needs.
+  rules_ = loader_rules_of(owner.dli_fname);
+  if (!rules_.driver.empty()) rules_.driver = path_;
 }
+
+void SystemLoader::make_global() const { dlopen(soname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
 
 void* SystemLoader::symbol(const char* name) const { return dlsym(handle_, name); }
 
@@ -65,6 +74,11 @@ bool SystemLoader::restrict_to(const std::string& library) const {
 
 LoaderFacts SystemLoader::describe() const {
   if (!found()) return {.error = error_};
+  if (!rules_.driver.empty()) return {Loader{"none", "", path_}, rules_};
+  const std::vector<std::string> layers = active_layers(rules_, Environment::of_this_process());
+  // A layer that crashes must not pass for a broken loader.
+  unsetenv("OPENCL_LAYERS");
+  setenv("OPENCL_LAYER_PATH", nothing, 1);
   LoaderInfo info = nullptr;
   const auto address_of = reinterpret_cast<decltype(&::clGetExtensionFunctionAddress)>(
       symbol("clGetExtensionFunctionAddress"));
@@ -76,7 +90,7 @@ LoaderFacts SystemLoader::describe() const {
   // Of the loaders too old to give their name, the CUDA toolkit's is the one that is still met.
   const bool from_toolkit = path_.find("cuda") != std::string::npos;
   if (name.empty()) name = from_toolkit ? "CUDA toolkit" : "unknown";
-  return {Loader{name, loader_text(info, loader_version_query), path_}, rules_};
+  return {Loader{name, loader_text(info, loader_version_query), path_, layers}, rules_};
 }
 
 }  // namespace clvet::opencl

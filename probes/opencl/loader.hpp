@@ -16,7 +16,7 @@ void* open_library(const std::string& name, int binding, CallNote& note, std::st
 
 class SystemLoader {
  public:
-  /// Opens libOpenCL.so.1, which loads no driver until its first call.
+  /// Opens libOpenCL.so.1, which loads no driver until its first call, unless it is one.
   explicit SystemLoader(CallNote& note);
 
   bool found() const { return error_.empty(); }
@@ -25,6 +25,8 @@ class SystemLoader {
   const LoaderRules& rules() const { return rules_; }
   void* symbol(const char* name) const;
 
+  /// Lets drivers find its symbols, as they do in a program that links it.
+  void make_global() const;
   /// Tells the loader to load this library and no other. False if it has no way to be told.
   bool restrict_to(const std::string& library) const;
 

@@ -51,10 +51,7 @@ class Probe {
     FirstKernelRan ran;
     try {
       open_device(request.index, {}, request.scope);
-      run_first_kernel(*device_, [&] {
-        ran.built = true;
-        link_.note().set_subject(RunFirstKernel::launching);
-      });
+      ran = run_first_kernel(*device_, request.content);
     } catch (const Skip&) {
       // A device with no compiler has no first kernel.
     } catch (const std::runtime_error& error) {

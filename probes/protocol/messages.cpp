@@ -13,6 +13,9 @@ void fields(Visit& visit, LoaderRules& it) {
   visit("is_ocl_icd", it.is_ocl_icd);
   visit("variables", it.variables);
   visit("vendors_folder", it.vendors_folder);
+  visit.optional("layers_folder", it.layers_folder);
+  visit.optional("manages_dispatch", it.manages_dispatch);
+  visit.optional("driver", it.driver);
 }
 
 template <typename Visit>
@@ -67,15 +70,31 @@ void fields(Visit& visit, Readiness& it) {
 }
 
 template <typename Visit>
+void fields(Visit& visit, KernelContent& it) {
+  visit.optional("features", it.features);
+  visit.optional("narrow", it.narrow);
+}
+
+template <typename Visit>
 void fields(Visit& visit, RunFirstKernel& it) {
   visit("index", it.index);
   visit("scope", it.scope);
+  visit("content", it.content);
+}
+
+template <typename Visit>
+void fields(Visit& visit, FeatureTrial& it) {
+  visit("name", it.name);
+  visit("built", it.built);
+  visit.optional("failure", it.failure);
 }
 
 template <typename Visit>
 void fields(Visit& visit, FirstKernelRan& it) {
   visit("built", it.built);
   visit.optional("failure", it.failure);
+  visit.optional("offered", it.offered);
+  visit.optional("features", it.features);
 }
 
 template <typename Visit>

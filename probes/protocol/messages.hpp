@@ -44,6 +44,8 @@ constexpr EnumNames<4> names_of(Scope /*tag*/) {
 
 /// Starts the message of a library that loads, but that loaders do not accept.
 inline constexpr std::string_view not_an_icd = "the library is not an ICD";
+/// Likewise of a driver that has a platform, which this loader leaves out.
+inline constexpr std::string_view rejected_icd = "the loader rejects it";
 
 struct ListDevices {
   bool all = false;
@@ -93,16 +95,33 @@ struct Readiness {
   std::string failure;
 };
 
+struct KernelContent {
+  /// The names of the everyday features that it uses; without a list, all.
+  std::optional<std::vector<std::string>> features;
+  /// If it fails, find the features to blame.
+  bool narrow = false;
+};
 /// Builds and runs a kernel that no cache holds. The CallNote's subject is `launching` once the
 /// program is built.
 struct RunFirstKernel {
   static constexpr std::string_view launching = "launching";
   std::uint32_t index = 0;  ///< Among all the devices of the ICD.
   Scope scope = Scope::alone;
+  KernelContent content;
+};
+struct FeatureTrial {
+  std::string name;
+  bool built = false;
+  /// Empty when it works.
+  std::string failure;
 };
 struct FirstKernelRan {
   bool built = false;
   std::string failure;
+  /// The names of all the features that the device must have, by group.
+  std::map<std::string, std::vector<std::string>> offered;
+  /// What narrowing found of each feature. Empty if even a plain kernel fails.
+  std::vector<FeatureTrial> features;
 };
 
 struct PrepareBatch {

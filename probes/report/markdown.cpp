@@ -77,7 +77,7 @@ void add_devices(Blocks& blocks, const Report& report, const View& view) {
   blocks.push_back(list);
   std::map<std::string, std::string> shown;
   for (const Icd& icd : report.icds) {
-    if (is_broken(icd.status) && !icd.output.empty()) {
+    if (!icd.output.empty()) {
       blocks.push_back(fmt::format("ICD {} printed:\n", line_of(icd.id)));
       blocks.push_back(block_of(icd.output));
     }

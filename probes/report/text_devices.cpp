@@ -1,6 +1,7 @@
 // The tree of ICDs, platforms and devices as text.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "probes/report/text_properties.hpp"
@@ -51,6 +52,24 @@ std::string status_line(const Icd& icd, const Palette& palette) {
                      icd.message.empty() ? "" : ": " + printable(icd.message));
 }
 
+/// The end of what the driver printed as it loaded, but for what an error or a warning quotes.
+std::string printed_text(const Icd& icd, const std::vector<Finding>& findings) {
+  constexpr std::ptrdiff_t most_lines = 4;
+  constexpr std::size_t longest_line = 300;
+  std::vector<std::string> lines = split(icd.output, '\n');
+  std::erase(lines, "");
+  lines.erase(lines.begin(), lines.end() - std::min(std::ssize(lines), most_lines));
+  std::string text;
+  for (const std::string& line : lines) {
+    const auto quotes_it = [&line](const Finding& finding) {
+      return finding.severity != Severity::note && finding.evidence.find(line) != std::string::npos;
+    };
+    if (std::ranges::none_of(findings, quotes_it))
+      text += fmt::format("  printed: {}\n", printable(shortened(line, longest_line)));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string summary_of(const Host& host) {
@@ -58,6 +77,8 @@ std::string summary_of(const Host& host) {
   if (!host.emulator.empty()) text += "; emulated by " + host.emulator;
   if (host.loader) {
     text += fmt::format("; loader {} {}", host.loader->name, host.loader->version);
+    text.erase(text.find_last_not_of(' ') + 1);
+    if (!host.loader->layers.empty()) text += "; layers " + join(host.loader->layers, ", ");
   }
   return text;
 }
@@ -101,7 +122,8 @@ std::string devices_text(const Report& report, const View& view) {
   // Other commands name their devices beside the results, and show only the ICDs that are broken.
   const bool whole = report.tool.command != "check" && report.tool.command != "bench";
   std::vector<std::string> blocks;
-  if (whole || !report.host.emulator.empty()) {
+  const bool layered = report.host.loader && !report.host.loader->layers.empty();
+  if (whole || layered || !report.host.emulator.empty()) {
     blocks.push_back(printable(summary_of(report.host)) + '\n');
   }
   for (const Icd& icd : report.icds) {
@@ -109,6 +131,7 @@ std::string devices_text(const Report& report, const View& view) {
     std::string& text = blocks.emplace_back(status_line(icd, view.palette) + "  " +
                                             printable(origin_of(icd)) + '\n');
     if (!whole) continue;
+    text += printed_text(icd, report.findings);
     for (const Platform& platform : icd.platforms) text += platform_text(platform, view);
   }
   if (whole && !report.host.no_cuda.empty()) {

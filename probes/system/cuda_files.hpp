@@ -29,6 +29,16 @@ std::string cuda_version_text(int version);
 std::string nvidia_release_of(const std::string& library);
 
 /// The libraries that cuDNN's own would open as it works, as the dynamic linker would find them.
-std::vector<Dependency> cudnn_parts(const std::string& library, const LibrarySearch& search);
+/// Which it needs depends on CUDNN_LIB_CONFIG. The first is opened at the first call.
+std::vector<Dependency> cudnn_parts(const std::string& library, const LibrarySearch& search,
+                                    const Environment& environment);
+
+/// What those parts link, and the linker would not find.
+std::vector<Dependency> lacking_dependencies(const std::vector<Dependency>& cudnn_parts,
+                                             const LibrarySearch& search);
+
+/// The cuBLASLt and NVRTC of that major version of CUDA, as these parts would find them.
+std::vector<Dependency> cudnn_companions(const std::vector<Dependency>& cudnn_parts, int cuda_major,
+                                         const LibrarySearch& search);
 
 }  // namespace clvet

@@ -127,18 +127,34 @@ bool is_modest(Elf_Scn* section, GElf_Shdr& header) {
   return gelf_getshdr(section, &header) != nullptr && header.sh_size <= largest_section;
 }
 
-void read_sections(Elf* elf, ElfFile& file) {
+std::vector<Section> sections_of(Elf* elf, std::uint32_t type) {
+  std::vector<Section> sections;
   for (Elf_Scn* each = nullptr; (each = elf_nextscn(elf, each)) != nullptr;) {
     GElf_Shdr header{};
     GElf_Shdr strings{};
-    if (!is_modest(each, header)) continue;
-    if (header.sh_type != SHT_DYNAMIC && header.sh_type != SHT_GNU_verdef) continue;
+    if (!is_modest(each, header) || header.sh_type != type) continue;
     if (!is_modest(elf_getscn(elf, header.sh_link), strings)) continue;
     const Section section{elf, elf_getdata(each, nullptr), header.sh_link};
-    if (section.data == nullptr) continue;
-    (header.sh_type == SHT_DYNAMIC ? read_dynamic : read_versions)(section, file);
+    if (section.data != nullptr) sections.push_back(section);
   }
+  return sections;
 }
+
+class OpenElf {
+ public:
+  explicit OpenElf(const std::string& path)
+      : descriptor_(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
+    [[maybe_unused]] static const unsigned initialised = elf_version(EV_CURRENT);
+    // Read rather than mapped, so that a file that shrinks cannot end this process.
+    elf_.reset(elf_begin(descriptor_.get(), ELF_C_READ, nullptr));
+  }
+
+  Elf* get() const { return elf_.get(); }
+
+ private:
+  Descriptor descriptor_;
+  std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
+};
 
 }  // namespace
 
@@ -154,15 +170,26 @@ ElfFile read_elf(const std::string& path, const std::string& wanted_kind) {
   }
   if (!file.usable()) return file;
 
-  [[maybe_unused]] static const unsigned initialised = elf_version(EV_CURRENT);
-  const Descriptor descriptor(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  // Read rather than mapped, so that a file that shrinks cannot end this process.
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(descriptor.get(), ELF_C_READ, nullptr),
-                                                elf_end);
+  const OpenElf elf(path);
   std::error_code ignored;
   file.defect = defect_in_segments(elf.get(), std::filesystem::file_size(path, ignored));
-  if (file.defect.empty()) read_sections(elf.get(), file);
+  if (!file.defect.empty()) return file;
+  for (const Section& section : sections_of(elf.get(), SHT_DYNAMIC)) read_dynamic(section, file);
+  for (const Section& section : sections_of(elf.get(), SHT_GNU_verdef))
+    read_versions(section, file);
   return file;
+}
+
+std::set<std::string> exported_symbols(const std::string& path) {
+  const OpenElf elf(path);
+  std::set<std::string> names;
+  for (const Section& section : sections_of(elf.get(), SHT_DYNSYM)) {
+    GElf_Sym symbol{};
+    for (int i = 0; gelf_getsym(section.data, i, &symbol) != nullptr; ++i) {
+      if (symbol.st_shndx != SHN_UNDEF) names.insert(section.text(symbol.st_name));
+    }
+  }
+  return names;
 }
 
 }  // namespace clvet

@@ -31,4 +31,7 @@ std::string own_elf_kind();
 /// Neither hangs nor reads much, whatever the file is.
 ElfFile read_elf(const std::string& path, const std::string& wanted_kind = own_elf_kind());
 
+/// The names that a usable library defines for the dynamic linker.
+std::set<std::string> exported_symbols(const std::string& path);
+
 }  // namespace clvet

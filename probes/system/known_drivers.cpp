@@ -68,7 +68,9 @@ std::vector<Icd> conda_icds(const LoaderRules& rules, const Environment& environ
 
 std::vector<Icd> unregistered_icds(const std::vector<Icd>& registered, const LoaderRules& rules,
                                    const Environment& environment) {
-  if (!environment.value("OCL_ICD_VENDORS").empty()) return {};
+  const LoaderVariables variables{environment.value("OCL_ICD_VENDORS"),
+                                  environment.value("OPENCL_VENDOR_PATH")};
+  if (!variables.vendors.empty() && rules.driver.empty()) return {};
   const LibrarySearch search(environment);
   std::vector<Icd> all = registered;
   const auto add = [&](Icd icd) {
@@ -81,6 +83,14 @@ std::vector<Icd> unregistered_icds(const std::vector<Icd>& registered, const Loa
     add_with_unique_id(all, std::move(icd));
     all.back().option = all.back().id;
   };
+  if (!rules.driver.empty()) {
+    // Those that a loader would have loaded, and only those.
+    for (Icd& icd : registered_icds(LoaderRules(), variables)) {
+      icd.message = "hidden by libOpenCL.so.1, which is a driver and loads no other";
+      add(icd);
+    }
+    return {all.begin() + std::ssize(registered), all.end()};
+  }
   for (const Icd& icd : conda_icds(rules, environment)) add(icd);
   for (const KnownDriver& driver : known_drivers) {
     if (is_registered(driver, registered)) continue;

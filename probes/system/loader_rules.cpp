@@ -7,9 +7,8 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-/// The absolute path that ends in OpenCL/vendors: conda's loaders have their prefix in it.
-std::string_view vendors_folder_in(std::string_view bytes) {
-  constexpr std::string_view tail = "/OpenCL/vendors";
+/// The absolute path that ends in `tail`: conda's loaders have their prefix in it.
+std::string_view folder_in(std::string_view bytes, std::string_view tail) {
   for (std::size_t at = bytes.find(tail); at != nowhere; at = bytes.find(tail, at + 1)) {
     std::size_t start = bytes.rfind('\0', at) + 1;
     // The first string of a section follows code or padding, not a terminator.
@@ -38,14 +37,25 @@ std::set<std::string> variables_in(std::string_view bytes) {
 LoaderRules loader_rules_in(std::string_view library_bytes) {
   LoaderRules rules{.variables = variables_in(library_bytes)};
   rules.is_ocl_icd = rules.reads("OCL_ICD_PLATFORM_SORT");
-  const std::string_view folder = vendors_folder_in(library_bytes);
-  if (!folder.empty()) rules.vendors_folder = folder;
+  rules.manages_dispatch = library_bytes.find("clIcdSetPlatformDispatchDataKHR") != nowhere;
+  const std::string_view vendors = folder_in(library_bytes, "/OpenCL/vendors");
+  if (!vendors.empty()) rules.vendors_folder = vendors;
+  const std::string_view layers = folder_in(library_bytes, "/OpenCL/layers");
+  if (!layers.empty()) rules.layers_folder = layers;
   return rules;
 }
 
 LoaderRules loader_rules_of(const std::string& library_path) {
   constexpr std::size_t size_limit = std::size_t{32} << 20U;
-  return loader_rules_in(read_regular_file(library_path, size_limit).bytes);
+  const FileContent content = read_regular_file(library_path, size_limit);
+  const std::string& bytes = content.bytes;
+  LoaderRules rules = loader_rules_in(bytes);
+  // A loader looks for drivers somewhere, and asks each for this function.
+  const bool looks = !rules.variables.empty() || bytes.find("OpenCL/vendors") != nowhere;
+  if (!content.error.empty() || (looks && bytes.find("clIcdGetPlatformIDsKHR") != nowhere)) {
+    return rules;
+  }
+  return {.is_ocl_icd = false, .variables = {}, .driver = real_path(library_path)};
 }
 
 }  // namespace clvet

@@ -55,6 +55,7 @@ LoaderVariables LoaderVariables::of_this_process() {
 }
 
 std::string registration_source(const LoaderRules& rules, const LoaderVariables& variables) {
+  if (!rules.driver.empty()) return rules.driver;
   const std::string& named = variables.vendors;
   if (named.empty()) return vendors_folder(rules, variables);
   // ocl-icd looks for a bare file name in the vendors folder first.
@@ -64,6 +65,7 @@ std::string registration_source(const LoaderRules& rules, const LoaderVariables&
 }
 
 std::vector<Icd> registered_icds(const LoaderRules& rules, const LoaderVariables& variables) {
+  if (!rules.driver.empty()) return {{.id = "libOpenCL", .library = rules.driver}};
   std::vector<Icd> icds;
   const std::string source = registration_source(rules, variables);
   if (variables.vendors.empty() || is_folder(source)) {

@@ -26,6 +26,7 @@ bool is_icd_name(std::string_view name);
 std::string registration_source(const LoaderRules& rules, const LoaderVariables& variables);
 
 /// Each has its id, file and library. One whose file names no library is already `unloadable`.
+/// A driver in the loader's place is the only one, under the id `libOpenCL`.
 std::vector<Icd> registered_icds(const LoaderRules& rules, const LoaderVariables& variables);
 
 Icd icd_from_file(const std::string& path, const LoaderRules& rules);

@@ -1,0 +1,34 @@
+#include "probes/doctor/rejection.hpp"
+
+#include <fmt/core.h>
+
+#include "probes/doctor/fixes.hpp"
+
+namespace clvet {
+
+std::optional<Diagnosis> examine_rejection(const Icd& icd, const Setup& setup, const Lab& lab) {
+  const bool rejected = icd.message.starts_with(rejected_icd);
+  if (icd.status != IcdStatus::unloadable || !(rejected || icd.message.starts_with(not_an_icd))) {
+    return std::nullopt;
+  }
+  const EnvironmentChanges waiver{{assuming_variable, "1"}};
+  const Icd waived =
+      setup.loader.rules.reads(assuming_variable) ? lab.list_again(icd, waiver) : icd;
+  const bool helps = waived.status == IcdStatus::ok;
+  if (!rejected && !helps) return std::nullopt;
+
+  const Loader& loader = setup.loader.loader.value();
+  Finding finding{code_name(rejected ? Code::platform_rejected : Code::library_not_an_icd),
+                  Severity::error, icd.id,
+                  fmt::format("{} ({}) has a platform that programs do not get: {}", icd.id,
+                              icd.library, icd.message),
+                  fmt::format("the loader is {}", loader.path)};
+  if (helps) {
+    finding.fix = fix::change(waiver);
+    finding.fix_verified = true;
+    finding.fix_result = what_appears(waived);
+  }
+  return Diagnosis{finding, std::nullopt, {icd.id}};
+}
+
+}  // namespace clvet
