@@ -1,6 +1,7 @@
 // From repeated timings to one duration, on a clock that can be believed.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -26,6 +27,10 @@ struct Timing {
   double host = 0;  ///< From an idle queue to an idle queue.
   /// Empty where only the host's clock can apply. Zero when the device gave no usable stamps.
   std::optional<double> device;
+  /// The longest of the launches that prepared or verified the run, on the host's clock.
+  double aside = 0;
+
+  Timing beside(const Timing& other) const { return {host, device, std::max(aside, other.host)}; }
 };
 
 /// Sampling ends when the noise is small, or else when the budget is spent.

@@ -14,7 +14,10 @@ namespace {
 double seconds_taken(const Workload& workload, std::uint64_t size) {
   constexpr double commands_a_run = 3;
   const HostTimer whole;
-  const double timed = workload.run(size).host;
+  const Timing timing = workload.run(size);
+  // What is done aside need not be brief.
+  const double timed =
+      std::max(timing.host, timing.aside * std::min(workload.seconds / longest_run_seconds, 1.0));
   return workload.footprint == 0 ? timed : std::max(timed, whole.seconds() / commands_a_run);
 }
 
@@ -144,17 +147,22 @@ std::uint64_t fitting_size(const Workload& workload) {
   double taken = settled_seconds(workload, size, workload.seconds / times_the_least);
   const double allowed =
       std::max(workload.seconds, std::min(times_the_least * taken, longest_run_seconds));
-  const bool is_brief = workload.seconds < longest_run_seconds / 2;
-  while (size < workload.most) {
-    const double room = std::min(allowed / taken, largest_step);
-    if (room < 2) break;
+  const double limit = std::max(allowed, longest_run_seconds);
+  const bool is_brief = workload.seconds < longest_run_seconds;
+  while (size < workload.most && allowed / taken >= 2) {
+    // Work that outgrows a cache is several times slower, so near the limit it only doubles.
+    const double room = std::clamp(std::min(allowed, limit / 4) / taken, 2.0, largest_step);
     const std::uint64_t step = std::bit_floor(static_cast<std::uint64_t>(room));
     // Brief work loses little by stopping early, so only a surprise is doubted there.
     const double foreseen = is_brief ? 1.25 * taken * static_cast<double>(step) : 0;
-    const double doubted = std::max(allowed / 2, foreseen);
-    size = std::min(workload.most, size * step);
-    taken =
-        size < workload.most ? settled_seconds(workload, size, doubted) : workload.run(size).host;
+    const std::uint64_t next = std::min(workload.most, size * step);
+    const double doubted = next < workload.most ? std::max(allowed / 2, foreseen) : limit;
+    taken = settled_seconds(workload, next, doubted);
+    if (taken > 1.25 * limit) {
+      workload.run(size);
+      break;
+    }
+    size = next;
   }
   return size;
 }

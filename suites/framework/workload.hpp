@@ -8,14 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "suites/framework/pace.hpp"
 #include "suites/framework/sampling.hpp"
 
 namespace clvet {
 
 /// Long enough to dwarf a launch's overhead.
 inline constexpr double brief_run_seconds = 0.008;
-/// For work that must be large to pass the caches. Well within any desktop's watchdog.
-inline constexpr double longest_run_seconds = 0.16;
 
 struct Workload {
   /// Does and verifies this much work; throws Failure if any of it was not done.
@@ -33,7 +32,7 @@ struct Workload {
   std::uint64_t footprint = 0;
 };
 
-/// The largest size that the device does in time. Finding it also warms the device up.
+/// The largest size that the device does in time, at which it has just been run.
 std::uint64_t fitting_size(const Workload& workload);
 
 /// The workload's rate at its fitting size.

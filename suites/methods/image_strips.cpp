@@ -67,27 +67,29 @@ ImageStrips::ImageStrips(Trial& trial, const PixelFormat& format, std::uint64_t 
 
 Measurement ImageStrips::measure_reads() {
   std::size_t written = 0;
+  Timing writing;
   return measure(1, [&](Area area) {
-    if (written < area.columns * area.strips) write(area);
+    // A write that would stop the growth is tried again, since the first touches new pages.
+    if (written < area.columns * area.strips || writing.host > longest_run_seconds / 2) {
+      writing = write(area);
+    }
     written = area.columns * area.strips;
-    return read(0, area);
+    return read(0, area).beside(writing);
   });
 }
 
 Measurement ImageStrips::measure_writes() {
   return measure(1, [&](Area area) {
     const Timing timing = write(area);
-    read(0, area);
-    return timing;
+    return timing.beside(read(0, area));
   });
 }
 
 Measurement ImageStrips::measure_copies() {
   return measure(2, [&](Area area) {
-    write(area);
+    const Timing writing = write(area);
     const Timing timing = time_copy(area);
-    read(1, area);
-    return timing;
+    return timing.beside(writing).beside(read(1, area));
   });
 }
 

@@ -38,8 +38,8 @@ void MandelbrotScene::set_side(std::uint32_t side) {
 }
 
 void MandelbrotScene::fit_to_device(std::uint32_t most_side) {
-  std::uint32_t rows = least_side;
-  const auto at_pixels = [&](std::uint64_t pixels) {
+  const auto at_pixels = [this](std::uint64_t pixels) {
+    std::uint32_t rows = least_side;
     while (4 * std::uint64_t{rows} * rows <= pixels) rows *= 2;
     set_side(rows);
     return time_kernel(least_limit);

@@ -21,11 +21,12 @@ constexpr std::uint32_t increment = 1013904223;
 constexpr std::uint32_t loads_a_round = 31;
 
 /// `fill` prepares that many bytes; `at` measures on the first so many of them.
-Measurement measure_sets(std::uint64_t most, const std::function<Timing(std::uint64_t)>& fill,
+Measurement measure_sets(std::uint64_t most, double seconds,
+                         const std::function<Timing(std::uint64_t)>& fill,
                          const std::function<Measurement(std::uint64_t, const Effort&)>& at,
                          Level level) {
-  const std::uint64_t largest = fitting_size(
-      {.run = fill, .least = stretch_bytes, .most = most, .seconds = longest_run_seconds});
+  const std::uint64_t largest =
+      fitting_size({.run = fill, .least = stretch_bytes, .most = most, .seconds = seconds});
   Measurement figure = measure_curve(sweep_sizes(least_working_set, largest, level), at, level);
   note_footprint(figure, largest, most);
   return figure;
@@ -47,7 +48,11 @@ Measurement measure_set_bandwidth(const SetReads& reads, Level level) {
     return as_rate(sample([&] { return run(stretches); }, effort),
                    static_cast<double>(stretches * stretch_bytes), "B/s");
   };
-  return measure_sets(reads.most_set, reads.fill, at_set, level);
+  const auto fill = [&](std::uint64_t bytes) {
+    const Timing timing = reads.fill(bytes);
+    return timing.beside(reads.read(bytes, bytes));
+  };
+  return measure_sets(reads.most_set, reads.seconds, fill, at_set, level);
 }
 
 std::string Chase::macros() {
@@ -81,7 +86,7 @@ Measurement measure_set_latency(const Chase& chase, Ledger& ledger, Level level)
         {.run = run, .most = chase.most_rounds, .seconds = point_seconds, .amount = loads_a_round},
         effort));
   };
-  return measure_sets(chase.most_set, link, at_set, level);
+  return measure_sets(chase.most_set, chase.seconds, link, at_set, level);
 }
 
 }  // namespace clvet::methods

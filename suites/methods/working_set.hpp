@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "suites/framework/pace.hpp"
 #include "suites/framework/sampling.hpp"
 #include "suites/methods/ledger.hpp"
 
@@ -20,6 +21,8 @@ struct SetReads {
   std::function<Timing(std::uint64_t bytes)> fill;
   /// Reads `bytes`, going round the first `set` of them, and verifies their sum.
   std::function<Timing(std::uint64_t bytes, std::uint64_t set)> read;
+  /// What one pass over the largest set may take.
+  double seconds = longest_run_seconds;
 };
 
 Measurement measure_set_bandwidth(const SetReads& reads, Level level);
@@ -35,6 +38,8 @@ struct Chase {
   std::function<Timing(std::uint32_t mask)> link;
   /// Adds the line that it ends on, and the rounds, to the ledger.
   std::function<Timing(std::uint32_t line, std::uint32_t rounds)> follow;
+  /// What linking the largest set may take.
+  double seconds = longest_run_seconds;
 };
 
 Measurement measure_set_latency(const Chase& chase, Ledger& ledger, Level level);

@@ -27,8 +27,8 @@ Measurement measure_kernel(Device& device, const Sweeps& sweeps, double passes,
 Measurement measure_read(Device& device) {
   Sweeps sweeps(device);
   return measure_kernel(device, sweeps, 1, [&](std::uint64_t bytes, Walk walk) {
-    sweeps.write(bytes);
-    return sweeps.read(bytes, bytes, walk);
+    const Timing writing = sweeps.write(bytes);
+    return sweeps.read(bytes, bytes, walk).beside(writing);
   });
 }
 
@@ -36,8 +36,7 @@ Measurement measure_write(Device& device) {
   Sweeps sweeps(device);
   return measure_kernel(device, sweeps, 1, [&](std::uint64_t bytes, Walk walk) {
     const Timing timing = sweeps.write(bytes, walk);
-    sweeps.read(bytes, bytes);
-    return timing;
+    return timing.beside(sweeps.read(bytes, bytes));
   });
 }
 

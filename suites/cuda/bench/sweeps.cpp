@@ -71,10 +71,9 @@ Timing Sweeps::read(std::uint64_t bytes, std::uint64_t set, Walk walk) {
 Timing Sweeps::copy(std::uint64_t bytes,
                     const std::function<void(CUdeviceptr to, CUdeviceptr from)>& enqueue) {
   if (target_.get() == 0) target_ = device_.allocate(most_);
-  write(bytes);
+  const Timing writing = write(bytes);
   const Timing timing = stopwatch_.time([&] { enqueue(target_, source_); });
-  verify(target_, bytes, bytes, {});
-  return timing;
+  return timing.beside(writing).beside(verify(target_, bytes, bytes, {}));
 }
 
 std::uint32_t Sweeps::sum_of(std::uint64_t from, std::uint64_t bytes) const {

@@ -1,6 +1,7 @@
 // convolution/{forward,backward-data,backward-filter}: a 3x3 layer in floats, by each algorithm.
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "suites/cuda/benchmark.hpp"
 #include "suites/cuda/cudnn/convolution_plan.hpp"
@@ -12,9 +13,13 @@ namespace {
 /// Each is up to 32 times the work of the one before. The last is a layer of ResNet's first stage.
 constexpr std::array inputs{Shape{2, 8, 14, 14}, Shape{4, 16, 28, 28}, Shape{8, 32, 56, 56},
                             Shape{16, 64, 56, 56}, Shape{128, 64, 56, 56}};
-constexpr double largest_growth = 32;
 
 Convolution layer_on(const Shape& input) { return {input, input.c, {3, 1}, {3, 1}}; }
+
+double operations_of(const Convolution& layer) {
+  const Shape filter = layer.filter();
+  return 2 * static_cast<double>(layer.output().size()) * filter.c * filter.h * filter.w;
+}
 
 /// All the images of a batch are the same, so the host convolves only one.
 class RepeatedImages {
@@ -36,18 +41,22 @@ class RepeatedImages {
     second_.fill(patterns_[1]);
   }
 
-  /// A run by the first algorithm that serves, unverified.
-  double rough_seconds() const {
-    double seconds = 0;
-    for (const Algorithm& algorithm : info_.algorithms) {
-      const auto refusal = refusal_of([&] {
-        const GuardedMemory workspace(device_, workspace_size(algorithm));
-        // A first run may have to load its kernel.
-        seconds = std::min(run(algorithm, workspace).host, run(algorithm, workspace).host);
-      });
-      if (!refusal) return seconds;
-    }
-    fail("no algorithm supports a 3x3 convolution of {}", shape_text(layer_.input));
+  const Shape& input() const { return layer_.input; }
+
+  /// Of a run that is not verified. Empty if the algorithm does not serve, or has no room.
+  std::optional<double> rough_seconds(const Algorithm& algorithm) const {
+    std::optional<double> seconds;
+    refusal_of([&] {
+      if (!has_room(algorithm)) return;
+      const GuardedMemory workspace(device_, workspace_size(algorithm));
+      // A first run may have to load its kernel.
+      seconds = std::min(run(algorithm, workspace).host, run(algorithm, workspace).host);
+    });
+    return seconds;
+  }
+
+  bool has_room(const Algorithm& algorithm) const {
+    return workspace_size(algorithm) <= device_.free_bytes() / 2;
   }
 
   std::size_t workspace_size(const Algorithm& algorithm) const {
@@ -69,10 +78,7 @@ class RepeatedImages {
     verified_run();
     const Measurement duration = sample(verified_run, effort);
     result_.expect_pattern(what, wanted_, tolerance_);
-    const Shape filter = layer_.filter();
-    const double products =
-        static_cast<double>(layer_.output().size()) * filter.c * filter.h * filter.w;
-    return as_rate(duration, 2 * products, "FLOP/s");
+    return as_rate(duration, operations_of(layer_), "FLOP/s");
   }
 
  private:
@@ -112,51 +118,83 @@ class RepeatedImages {
   double tolerance_ = 0;
 };
 
-/// The largest that fits the memory and is done in time.
-Shape fitting_input(Device& device, const PassInfo& info) {
-  constexpr std::size_t share_of_memory = 8;
-  std::size_t index = 0;
-  for (; index + 1 < inputs.size(); ++index) {
-    if (inputs.at(index + 1).size() * sizeof(float) > device.free_bytes() / share_of_memory) break;
-    const double seconds = RepeatedImages(device, info, inputs.at(index)).rough_seconds();
-    if (largest_growth * seconds > longest_run_seconds) break;
+/// The inputs that fit the memory, and for each algorithm the largest that it does in time.
+class FittedInputs {
+ public:
+  FittedInputs(Device& device, const PassInfo& info) : too_slow_after_(info.algorithms.size()) {
+    constexpr std::size_t share_of_memory = 8;
+    batches_.emplace_back(device, info, inputs.front());
+    for (const Shape& next : std::span(inputs).subspan(1)) {
+      if (next.size() * sizeof(float) > device.free_bytes() / share_of_memory) break;
+      if (!any_grows_to(next, info)) break;
+      batches_.emplace_back(device, info, next);
+    }
   }
-  return inputs.at(index);
-}
+
+  RepeatedImages& largest() { return batches_.back(); }
+  RepeatedImages& of(std::size_t algorithm) {
+    return too_slow_after_[algorithm] != nullptr ? *too_slow_after_[algorithm] : largest();
+  }
+
+ private:
+  bool any_grows_to(const Shape& next, const PassInfo& info) {
+    const double growth =
+        operations_of(layer_on(next)) / operations_of(layer_on(largest().input()));
+    bool grows = false;
+    for (std::size_t i = 0; i < too_slow_after_.size(); ++i) {
+      if (too_slow_after_[i] != nullptr) continue;
+      const std::optional<double> seconds = largest().rough_seconds(info.algorithms[i]);
+      if (!seconds) continue;
+      if (growth * *seconds > longest_run_seconds) too_slow_after_[i] = &largest();
+      grows = grows || too_slow_after_[i] == nullptr;
+    }
+    return grows;
+  }
+
+  std::deque<RepeatedImages> batches_;
+  std::vector<RepeatedImages*> too_slow_after_;
+};
 
 Measurement measure_pass(Device& device, const PassInfo& info) {
-  const Shape input = fitting_input(device, info);
-  RepeatedImages batch(device, info, input);
+  FittedInputs fitted(device, info);
   std::vector<Point> curve;
-  std::vector<Algorithm> measured;
-  std::vector<std::string> left_out;
-  for (const Algorithm& algorithm : info.algorithms) {
+  std::vector<std::size_t> measured;
+  std::vector<std::string> remarks;
+  for (std::size_t i = 0; i < info.algorithms.size(); ++i) {
+    const Algorithm& algorithm = info.algorithms[i];
+    RepeatedImages& batch = fitted.of(i);
     const auto refusal = refusal_of([&] {
-      const std::size_t size = batch.workspace_size(algorithm);
-      if (size > device.free_bytes() / 2) {
-        left_out.push_back(fmt::format("no room for {}, {}", algorithm.name, workspace_text(size)));
+      const std::string workspace = workspace_text(batch.workspace_size(algorithm));
+      if (!batch.has_room(algorithm)) {
+        remarks.push_back(fmt::format("no room for {}, {}", algorithm.name, workspace));
         return;
       }
       const Measurement rate = batch.measure(algorithm, point_effort(device.level()));
-      curve.push_back({.label = fmt::format("{}, {}", algorithm.name, workspace_text(size)),
+      curve.push_back({.label = fmt::format("{}, {}", algorithm.name, workspace),
                        .value = rate.value,
                        .noise = rate.noise});
-      measured.push_back(algorithm);
+      measured.push_back(i);
+      if (&batch == &fitted.largest()) return;
+      remarks.push_back(fmt::format("{} is slow, and had only {} floats", algorithm.name,
+                                    shape_text(batch.input())));
     });
-    if (refusal) left_out.push_back(fmt::format("{} is not supported here", algorithm.name));
+    if (refusal) remarks.push_back(fmt::format("{} is not supported here", algorithm.name));
   }
-  expect(!curve.empty(), "no algorithm supports a 3x3 convolution of {}", shape_text(input));
+  expect(!curve.empty(), "no algorithm supports a 3x3 convolution of {}",
+         shape_text(fitted.largest().input()));
   const auto fastest = std::max_element(
       curve.begin(), curve.end(), [](const Point& a, const Point& b) { return a.value < b.value; });
-  const Algorithm& best = measured.at(static_cast<std::size_t>(fastest - curve.begin()));
+  const std::size_t index = measured.at(static_cast<std::size_t>(fastest - curve.begin()));
+  const Algorithm& best = info.algorithms[index];
+  RepeatedImages& batch = fitted.of(index);
   fastest->label.insert(0, "fastest: ");
 
   Measurement figure = batch.measure(best, figure_effort(device.level()));
   figure.curve = std::move(curve);
   figure.settings = {{"bytes-of-workspace", batch.workspace_size(best)}};
   figure.notes = {fmt::format("the fastest is {}, on {} floats with 3x3 filters and no TF32",
-                              best.name, shape_text(input))};
-  figure.notes.insert(figure.notes.end(), left_out.begin(), left_out.end());
+                              best.name, shape_text(batch.input()))};
+  figure.notes.insert(figure.notes.end(), remarks.begin(), remarks.end());
   return figure;
 }
 

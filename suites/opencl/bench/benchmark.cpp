@@ -93,6 +93,11 @@ double peak_run_seconds(const Device& device) {
   return is_cpu(device) ? 4 * brief_run_seconds : brief_run_seconds;
 }
 
+double long_run_seconds(const Device& device) {
+  // A CPU has no watchdog.
+  return is_cpu(device) ? 0.16 : longest_run_seconds;
+}
+
 std::size_t saturating_items(const Device& device) {
   return std::size_t{compute_units(device)} * (is_cpu(device) ? 1024 : 4096);
 }

@@ -46,6 +46,8 @@ Knob group_knob(const Device& device);
 std::size_t allowed_group(const Device& device, const Kernel& kernel, std::size_t wanted);
 /// How long a run of a kernel that needs little memory should be.
 double peak_run_seconds(const Device& device);
+/// How long a run may be that must be large to pass the caches.
+double long_run_seconds(const Device& device);
 /// Enough work-items to keep every compute unit busy: a multiple of any allowed group.
 std::size_t saturating_items(const Device& device);
 

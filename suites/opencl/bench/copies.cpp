@@ -32,11 +32,11 @@ Measurement measure_copies(Device& device, Copy copy) {
   PatternedBuffer source = streams.make_buffer();
   const Buffer target = streams.make_buffer().buffer;
   const Workload workload = streams.workload(2, [&](std::uint64_t bytes) {
-    streams.write(source, bytes, streams.best_guess());
+    const Timing writing = streams.write(source, bytes, streams.best_guess());
     const Timing timing =
         copy(streams.stopwatch(), source.buffer, target, static_cast<std::size_t>(bytes));
-    streams.expect_pattern("the buffer that was copied to", target, source);
-    return timing;
+    return timing.beside(writing).beside(
+        streams.expect_pattern("the buffer that was copied to", target, source));
   });
   Measurement rate = measure_rate(workload, figure_effort(device.level()));
   rate.ceiling = rated_memory_ceiling(device.query_text(CL_DEVICE_NAME));

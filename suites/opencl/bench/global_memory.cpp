@@ -23,9 +23,14 @@ Measurement measure_bandwidth(Device& device, const Streams& streams, std::strin
 Measurement measure_read(Device& device) {
   Streams streams(device);
   PatternedBuffer source = streams.make_buffer();
+  Timing writing;
+  const double doubted = long_run_seconds(device) / 2;
   return measure_bandwidth(device, streams, "read", 1, [&](std::uint64_t bytes, const Walk& walk) {
-    if (source.bytes < bytes) streams.write(source, bytes, streams.best_guess());
-    return streams.read(source, bytes, bytes, walk);
+    // A write that would stop the growth is tried again, since the first touches new pages.
+    if (source.bytes < bytes || writing.host > doubted) {
+      writing = streams.write(source, bytes, streams.best_guess());
+    }
+    return streams.read(source, bytes, bytes, walk).beside(writing);
   });
 }
 
@@ -34,8 +39,8 @@ Measurement measure_write(Device& device) {
   PatternedBuffer target = streams.make_buffer();
   return measure_bandwidth(device, streams, "write", 1, [&](std::uint64_t bytes, const Walk& walk) {
     const Timing timing = streams.write(target, bytes, walk);
-    streams.expect_pattern("the buffer that a kernel wrote", target.buffer, target);
-    return timing;
+    return timing.beside(
+        streams.expect_pattern("the buffer that a kernel wrote", target.buffer, target));
   });
 }
 
@@ -44,10 +49,10 @@ Measurement measure_copy(Device& device) {
   PatternedBuffer source = streams.make_buffer();
   const Buffer target = streams.make_buffer().buffer;
   return measure_bandwidth(device, streams, "copy", 2, [&](std::uint64_t bytes, const Walk& walk) {
-    streams.write(source, bytes, streams.best_guess());
-    const Timing timing = streams.copy(source, target, walk);
-    streams.expect_pattern("the buffer that a kernel copied to", target, source);
-    return timing;
+    const Timing writing = streams.write(source, bytes, streams.best_guess());
+    const Timing timing = streams.copy(source, target, walk).beside(writing);
+    return timing.beside(
+        streams.expect_pattern("the buffer that a kernel copied to", target, source));
   });
 }
 

@@ -64,7 +64,7 @@ std::size_t largest_transfer(const Device& device, const std::function<Timing(st
   return static_cast<std::size_t>(fitting_size({.run = run,
                                                 .least = least_transfer_bytes,
                                                 .most = transfer_bytes(device),
-                                                .seconds = longest_run_seconds}));
+                                                .seconds = long_run_seconds(device)}));
 }
 
 Measurement measure_transfer_curve(

@@ -85,7 +85,7 @@ Workload Streams::workload(double passes, std::function<Timing(std::uint64_t)> r
   return {.run = std::move(run),
           .least = least_bytes,
           .most = most_bytes_,
-          .seconds = longest_run_seconds,
+          .seconds = long_run_seconds(device_),
           .amount = passes,
           .unit = "B/s",
           .footprint = 1};
@@ -122,9 +122,10 @@ Timing Streams::copy(const PatternedBuffer& source, const Buffer& target, Walk w
   return launch("copy", source.bytes, walk, source.buffer, target);
 }
 
-void Streams::expect_pattern(std::string_view what, const Buffer& buffer,
-                             const PatternedBuffer& model) {
-  launch("count_right", model.bytes, best_guess(), buffer, model.stamp, ledger_);
+Timing Streams::expect_pattern(std::string_view what, const Buffer& buffer,
+                               const PatternedBuffer& model) {
+  const Timing timing =
+      launch("count_right", model.bytes, best_guess(), buffer, model.stamp, ledger_);
   ledger_.expect_total(fmt::format("the number of right words in {}", what),
                        static_cast<cl_uint>(model.bytes / sizeof(cl_uint)));
   // The device could get the pattern wrong both times in the same way.
@@ -132,6 +133,7 @@ void Streams::expect_pattern(std::string_view what, const Buffer& buffer,
   expect_same_values(fmt::format("{}, from byte {}", what, tile * tile_bytes),
                      stopwatch_.queue().read<cl_uint>(buffer, tile_words, tile * tile_bytes),
                      pattern_tile(tile, model.stamp));
+  return timing;
 }
 
 }  // namespace clvet::opencl::bench

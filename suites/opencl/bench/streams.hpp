@@ -52,7 +52,7 @@ class Streams {
               Walk walk);
   Timing copy(const PatternedBuffer& source, const Buffer& target, Walk walk);
   /// Fails unless `buffer` holds what `model` should.
-  void expect_pattern(std::string_view what, const Buffer& buffer, const PatternedBuffer& model);
+  Timing expect_pattern(std::string_view what, const Buffer& buffer, const PatternedBuffer& model);
 
  private:
   template <typename... Arguments>

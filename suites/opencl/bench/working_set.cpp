@@ -26,7 +26,8 @@ Measurement measure_bandwidth(Device& device) {
        .longest_read = Streams::most_passes * streams.most_bytes(),
        .fill = [&](std::uint64_t bytes) { return streams.write(source, bytes, walk); },
        .read = [&](std::uint64_t bytes,
-                   std::uint64_t set) { return streams.read(source, bytes, set, walk); }},
+                   std::uint64_t set) { return streams.read(source, bytes, set, walk); },
+       .seconds = long_run_seconds(device)},
       device.level());
 }
 
@@ -47,8 +48,9 @@ Measurement measure_latency(Device& device) {
     chaser.set_arguments(lines, line, rounds, ledger);
     return stopwatch.time_launches(chaser, {{1}, {1}});
   };
-  return methods::measure_set_latency({most_set(device), most_loop_turns, link, follow}, ledger,
-                                      device.level());
+  return methods::measure_set_latency(
+      {most_set(device), most_loop_turns, link, follow, long_run_seconds(device)}, ledger,
+      device.level());
 }
 
 void declare(Registry& registry) {

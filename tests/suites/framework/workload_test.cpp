@@ -34,6 +34,37 @@ BOOST_AUTO_TEST_CASE(no_run_is_longer_than_allowed) {
   BOOST_TEST(longest <= 1);
 }
 
+BOOST_AUTO_TEST_CASE(work_that_outgrows_a_cache_has_no_run_of_a_tenth_of_a_second) {
+  for (std::uint64_t cache = 16; cache <= 1024; cache *= 2) {
+    double longest = 0;
+    const auto run = [&](std::uint64_t size) {
+      const Timing timing{1e-5 * static_cast<double>(size) * (size > cache ? 4 : 1)};
+      longest = std::max(longest, timing.host);
+      return timing;
+    };
+    fitting_size({.run = run, .most = 1U << 20U, .seconds = longest_run_seconds});
+    BOOST_TEST(longest < 0.1, "with a cache of " << cache);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_size_that_turns_out_too_slow_is_not_kept) {
+  std::uint64_t last = 0;
+  const auto run = [&last](std::uint64_t size) {
+    last = size;
+    return Timing{size > 256 ? 0.3 : 1e-6};
+  };
+  BOOST_TEST(fitting_size({.run = run, .most = 4096}) == 256);
+  BOOST_TEST(last == 256);
+}
+
+BOOST_AUTO_TEST_CASE(a_slow_launch_beside_the_timed_one_stops_the_growth) {
+  const auto run = [](std::uint64_t size) {
+    return Timing{1e-6}.beside({1e-3 * static_cast<double>(size)});
+  };
+  const auto size = static_cast<double>(fitting_size({.run = run, .most = 4096}));
+  BOOST_TEST((size > 16 && 1e-3 * size < 0.1));
+}
+
 BOOST_AUTO_TEST_CASE(a_first_run_that_compiles_does_not_shrink_the_work) {
   Workload workload = at_rate(1e9);
   workload.run = [seconds = 30.0](std::uint64_t) mutable {
