@@ -16,11 +16,16 @@
     if (threadIdx.x == 0) cells[blockIdx.x] = cell;                                    \
   }
 
-// The first guess is nearly always wrong, so both outcomes of the comparison are met.
+// The first guess is nearly always wrong, so both outcomes of the comparison are met. Each later
+// miss means that another thread has swapped, so only a faulty swap runs out of tries.
 template <typename T>
 __device__ T add_by_swapping(T* cell, T value) {
   T guess = 0;
-  for (T old; (old = atomicCAS(cell, guess, guess + value)) != guess;) guess = old;
+  for (unsigned left = gridDim.x * blockDim.x + 1; left != 0; --left) {
+    const T old = atomicCAS(cell, guess, guess + value);
+    if (old == guess) break;
+    guess = old;
+  }
   return guess;
 }
 

@@ -38,10 +38,10 @@
 
 kernel void run(global atomic_uint* global_flags, global uint* global_data,
                 global const uint* peers, global const uint* words, global uint* sights,
-                uint branch) {
+                uint first_item, uint branch) {
   local atomic_uint local_flags[64];
   local uint local_data[64];
-  const size_t global_me = get_global_id(0);
+  const size_t global_me = first_item + get_global_id(0);
   const size_t global_peer = peers[global_me];
   const size_t local_me = get_local_id(0);
   const size_t local_peer = global_peer & (get_local_size(0) - 1);

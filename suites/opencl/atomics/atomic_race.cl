@@ -2,8 +2,8 @@
 // Nobody waits for anybody. A work-item's row of the plan is its cell, `b`, and each turn's `a`.
 // In local memory, a group works on a copy of the cells that have its work-items' numbers.
 kernel void race(global WORD* cells, global const WORD* plan, global WORD* results,
-                 global WORD* global_spares, uint turns, uint in_local, uint form) {
-  const size_t item = get_global_id(0);
+                 global WORD* global_spares, uint turns, uint in_local, uint form, uint first_item) {
+  const size_t item = first_item + get_global_id(0);
   const size_t lane = get_local_id(0);
   global const WORD* row = plan + item * (turns + 2);
   local WORD local_cells[GROUP];

@@ -8,6 +8,7 @@
 #include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/language.hpp"
 #include "suites/opencl/output.hpp"
+#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::atomics {
 namespace {
@@ -16,9 +17,12 @@ using Words = std::vector<cl_uint>;
 
 /// A launch of atomic_order.cl.
 struct Meeting {
+  /// So many always meet in one launch, however slow the device.
+  static constexpr std::size_t least_groups = 128;
+
   Meeting(Device& device, const Kernel& kernel, Reach reach)
       : group(std::bit_floor(fit_group(device, kernel, {64}).front())),
-        peers(group * (device.level() == Level::full ? 1024 : 128)),
+        peers(group * least_groups * (device.level() == Level::full ? 8 : 1)),
         words(device.random().integers<cl_uint>(peers.size())),
         team(reach == Reach::device ? peers.size() : group) {}
 
@@ -29,7 +33,9 @@ struct Meeting {
     const Buffer word_buffer = device.upload(words);
     const Output<cl_uint> output(device, 2 * peers.size());
     kernel.set_arguments(flags, data, peer_buffer, word_buffer, output);
-    device.queue().launch(kernel, {.global = {peers.size()}, .local = {group}});
+    launch_in_parts(
+        device, kernel, group, {peers.size(), least_groups * group},
+        [&](const Part& part) { kernel.set_argument(5, static_cast<cl_uint>(part.first_item)); });
     sights = output.collect();
   }
 

@@ -11,12 +11,15 @@
 #include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/language.hpp"
 #include "suites/opencl/output.hpp"
+#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::atomics {
 namespace {
 
 /// Two arrays of this many longs fit the least local memory that a device may have.
 constexpr std::size_t largest_group = 64;
+/// So many always race in one launch, however slow the device.
+constexpr std::size_t least_groups = 16;
 
 struct Arm {
   cl_uint number;
@@ -117,7 +120,9 @@ class BuiltRaces {
     const Buffer spares = device.make_buffer(CL_MEM_READ_WRITE, items * type_.size);
     kernel_.set_arguments(cells, plan, results, spares, static_cast<cl_uint>(race.turns),
                           cl_uint{in_local}, form);
-    device.queue().launch(kernel_, {.global = {items}, .local = {group_}});
+    launch_in_parts(device, kernel_, group_, {items, least_groups * group_}, [&](const Part& part) {
+      kernel_.set_argument(7, static_cast<cl_uint>(part.first_item));
+    });
     return {cells.collect(), results.collect()};
   }
 

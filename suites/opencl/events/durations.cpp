@@ -2,11 +2,35 @@
 // that is too long fails at once, and one that is too short only when waiting cannot explain it.
 #include <algorithm>
 
+#include "suites/framework/pace.hpp"
 #include "suites/opencl/events/commands.hpp"
 #include "suites/opencl/events/profile.hpp"
 
 namespace clvet::opencl::events {
 namespace {
+
+/// Launches of one kernel, back to back, and one wait for them all.
+struct Series {
+  /// Each has the whole wait.
+  std::vector<Profile> launches;
+
+  double waited() const { return launches.back().waited(); }
+  double took() const {
+    double sum = 0;
+    for (const Profile& launch : launches) sum += launch.between(start, end);
+    return sum;
+  }
+
+  std::string figures() const {
+    const std::string_view link = took() < 0.8 * waited() ? "but" : "and";
+    if (launches.size() == 1) {
+      return fmt::format("the host waited {} for the kernel, {} END - START is {}",
+                         time_text(waited()), link, time_text(took()));
+    }
+    return fmt::format("the host waited {} for {} kernels, {} END - START is {} in all",
+                       time_text(waited()), launches.size(), link, time_text(took()));
+  }
+};
 
 /// A kernel whose work can grow from microseconds on a simulator to seconds on a large GPU.
 class Workload {
@@ -15,21 +39,28 @@ class Workload {
       : queue_(device.make_queue(CL_QUEUE_PROFILING_ENABLE)),
         buffer_(device.upload(std::array<cl_uint, 2>{})),
         kernel_(make_relay(device)) {
-    run(1);  // Some drivers compile at the first launch.
+    run(1, 1);  // Some drivers compile at the first launch.
   }
 
   static constexpr cl_ulong most = cl_ulong{1} << 40U;
 
   /// Loops are kept short, since llvmpipe ends any after 65,535 rounds.
-  Profile run(cl_ulong work) const {
+  Series run(cl_ulong work, std::size_t launches) const {
     const cl_ulong rounds = std::min<cl_ulong>(work, 1U << 14U);
     kernel_.set_arguments(buffer_, buffer_, cl_uint{0}, static_cast<cl_uint>(rounds));
     const Range range{.global = {static_cast<std::size_t>(work / rounds)}, .local = {1}};
-    return profile([&] {
-      Event done;
+    std::vector<Event> events(launches);
+    const double before = host_time();
+    for (Event& done : events) {
       queue_.launch(kernel_, range, &done);
-      return done;
-    });
+      // Or a driver may send them all as one job, which is what a watchdog times.
+      if (&done != &events.back()) queue_.api().clFlush(queue_);
+    }
+    for (const Event& done : events) wait_for(done);
+    const double after = host_time();
+    Series series;
+    for (Event& done : events) series.launches.push_back({std::move(done), before, after});
+    return series;
   }
 
  private:
@@ -38,28 +69,40 @@ class Workload {
   Kernel kernel_;
 };
 
-/// The work doubles until two runs agree with the host, or until it dwarfs any delay.
+/// A reproducer has one try at one launch, so it demands only enough to tell this driver from a
+/// good one.
+[[noreturn]] void fail_as_too_short(const Series& series, const Series& single) {
+  const double telling = std::min(0.8, 1.3 * series.took() / series.waited() + 0.02);
+  throw WrongDuration(series.figures(), single.launches.front(), telling);
+}
+
+/// The wait doubles until two runs agree with the host, or until it dwarfs any delay: first by more
+/// work in a launch, and then by more launches.
 void times_a_kernel(Device& device) {
   constexpr double long_enough = 20 * millisecond;
   constexpr double beyond_doubt = 250 * millisecond;
+  constexpr double longest_launch = longest_run_seconds * 1000 * millisecond;
+  constexpr std::size_t most_launches = 64;
   const Workload workload(device);
   int agreements = 0;
   int disagreements = 0;
+  std::size_t launches = 1;
   for (cl_ulong work = 1024; work <= Workload::most;) {
-    const Profile run = workload.run(work);
-    expect_within_wait(device, run, start);
-    const double took = run.between(start, end);
-    const std::string figures = fmt::format(
-        "the host waited {} for the kernel, {} END - START is {}", time_text(run.waited()),
-        took < 0.8 * run.waited() ? "but" : "and", time_text(took));
-    if (run.waited() >= long_enough && took + timer_resolution(device) >= 0.8 * run.waited()) {
-      if (++agreements == 2) return device.note(figures);
-    } else if (run.waited() >= beyond_doubt && workload.run(1).waited() < run.waited() / 20) {
-      // A reproducer has one try, so it demands only enough to tell this driver from a good one.
-      const double telling = std::min(0.8, 1.3 * took / run.waited() + 0.02);
-      if (++disagreements == 4) throw WrongDuration(figures, run, telling);
-    } else {
+    const Series run = workload.run(work, launches);
+    for (const Profile& launch : run.launches) expect_within_wait(device, launch, start);
+    const auto count = static_cast<double>(launches);
+    const double took = run.took() + count * timer_resolution(device);
+    if (run.waited() >= long_enough && took >= 0.8 * run.waited()) {
+      if (++agreements == 2) return device.note(run.figures());
+    } else if (run.waited() >= beyond_doubt &&
+               took + 4 * workload.run(1, launches).waited() < run.waited()) {
+      if (++disagreements == 4) fail_as_too_short(run, workload.run(work, 1));
+    } else if (2 * run.waited() / count <= longest_launch) {
       work *= 2;
+    } else {
+      launches *= 2;
+      require(launches <= most_launches,
+              "a wait for an empty kernel of a few milliseconds at most");
     }
   }
   fail("no kernel kept the host waiting for long, not even one of 2^40 steps");

@@ -6,9 +6,10 @@ kernel void run(global element16* memory, global uchar* mirror, local element16*
                 uint branch) {
   global element* in_global = (global element*)memory + group() * memory_slice;
   local element* in_local = (local element*)scratch;
-  volatile global uchar* seen = mirror + group() * local_bytes;
-  for (uint i = item(); i < local_bytes; i += items()) ((local uchar*)scratch)[i] = seen[i];
+  volatile global UNIT* seen = (global UNIT*)(mirror + group() * local_bytes);
+  const uint units = local_bytes / sizeof(UNIT);
+  for (uint i = item(); i < units; i += items()) ((local UNIT*)scratch)[i] = seen[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   switch (branch) { BRANCHES }
-  for (uint i = item(); i < local_bytes; i += items()) seen[i] = ((local uchar*)scratch)[i];
+  for (uint i = item(); i < units; i += items()) seen[i] = ((local UNIT*)scratch)[i];
 }

@@ -152,8 +152,10 @@ void declare(Registry& registry) {
         cases.push_back(copy_case(operation, type, "largest", fills_local_memory));
       }
     }
+    // Bytes may alias any type, but they would make the largest copy's launch long.
     registry.add(branch_batch(
-        element_definitions(type).append(embedded::linear_ids_cl).append(embedded::async_copies_cl),
+        fmt::format("#define UNIT {}\n{}{}{}", type.name == "uint" ? "uint" : "uchar",
+                    element_definitions(type), embedded::linear_ids_cl, embedded::async_copies_cl),
         std::move(cases)));
   }
 }

@@ -35,10 +35,15 @@ std::size_t capped_limit(const Device& device, cl_device_info limit, std::size_t
   return static_cast<std::size_t>(std::min<cl_ulong>(device.query<cl_ulong>(limit), most));
 }
 
+std::size_t usable_local_bytes(const Device& device) {
+  const bool is_cpu = (device.query<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+  return capped_limit(device, CL_DEVICE_LOCAL_MEM_SIZE, std::size_t{is_cpu ? 4096U : 256U} << 10U);
+}
+
 std::size_t spare_local_bytes(const Device& device, const Kernel& kernel) {
   // An argument may be placed at the alignment of the largest type, after what the kernel uses.
   constexpr std::size_t alignment = 128;
-  const std::size_t all = capped_limit(device, CL_DEVICE_LOCAL_MEM_SIZE, std::size_t{4} << 20U);
+  const std::size_t all = usable_local_bytes(device);
   const auto used = query<cl_ulong>(device.api().clGetKernelWorkGroupInfo, kernel.get(),
                                     device.id(), CL_KERNEL_LOCAL_MEM_SIZE);
   return used >= all ? 0 : (all - static_cast<std::size_t>(used)) / alignment * alignment;

@@ -25,8 +25,11 @@ Sizes fit_group(const Device& device, const Kernel& kernel, Sizes wanted,
 /// A device's `cl_ulong` limit in bytes, or `most` if that is less.
 std::size_t capped_limit(const Device& device, cl_device_info limit, std::size_t most);
 
-/// The bytes of local memory that are left for a kernel's arguments, 4 MiB at most. Ask before
-/// any such argument is set.
+/// CL_DEVICE_LOCAL_MEM_SIZE, but no more than one group can go through in a short launch: 4 MiB on
+/// a CPU, and otherwise 256 KiB.
+std::size_t usable_local_bytes(const Device& device);
+
+/// The usable bytes that are left for a kernel's arguments. Ask before any such argument is set.
 std::size_t spare_local_bytes(const Device& device, const Kernel& kernel);
 
 /// These skip the case on a device that has less.

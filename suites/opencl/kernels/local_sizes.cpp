@@ -100,8 +100,7 @@ void aligns_each_argument(Device& device, const Kernel& kernel) {
 
 /// Leaves a sixteenth to the driver, whose own needs are unknown until the kernel is built.
 void holds_a_large_variable(Device& device) {
-  const std::size_t count =
-      capped_limit(device, CL_DEVICE_LOCAL_MEM_SIZE, std::size_t{4} << 20U) / 16 * 15 / word;
+  const std::size_t count = usable_local_bytes(device) / 16 * 15 / word;
   require(count != 0, "local memory");
   const Program program = device.build(fmt::format("#define WORDS {}\n{}", count, source()));
   expect_pieces_kept(device, program.kernel("one_variable"), {{count}}, 3);

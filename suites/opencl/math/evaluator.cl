@@ -21,8 +21,8 @@
 #define BEGIN_KERNEL(name)                                                                \
   kernel void name(uint chosen, global const uchar* column0, global const uchar* column1, \
                    global const uchar* column2, global uchar* records, uint record_size,  \
-                   local WIDEST* scratch) {                                               \
-    uint row = get_global_id(0);                                                          \
+                   local WIDEST* scratch, uint first_row) {                               \
+    uint row = first_row + get_global_id(0);                                              \
     switch (chosen) {
 #define END_KERNEL                    \
       default:                        \

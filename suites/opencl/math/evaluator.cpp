@@ -6,6 +6,7 @@
 
 #include "suites/opencl/math/evaluator.cl.hpp"
 #include "suites/opencl/output.hpp"
+#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::math {
 namespace {
@@ -122,7 +123,9 @@ Bytes launch(Device& device, const Kernel& kernel, cl_uint chosen, const std::ve
   const Output<std::uint8_t> records(device, count * record_size);
   kernel.set_arguments(chosen, column(0), column(1), column(2), records,
                        static_cast<cl_uint>(record_size), LocalBytes{group_size * row_size});
-  device.queue().launch(kernel, {.global = {count}, .local = {group_size}});
+  launch_in_parts(device, kernel, group_size, {count, group_size}, [&](const Part& part) {
+    kernel.set_argument(7, static_cast<cl_uint>(part.first_item));
+  });
   return records.collect();
 }
 

@@ -50,10 +50,13 @@ bool is_other_zero(uint got, double exact) {
 }
 
 // In every round, each 256 work-items take consecutive inputs from a range of their own. Rounds
-// therefore cost the same, and neighbours take the same branches.
+// therefore cost the same, and neighbours take the same branches. The ranges are taken in long
+// strides, so that parts of a round cost about the same too.
+#define ITEMS (1u << 18)
 kernel void sift(uint chosen, uint first_round, uint end_round, global const Sieve* sieve,
-                 global uint4* suspects, global uint* rounds_done) {
-  uint item = get_global_id(0);
+                 global uint4* suspects, global uint* rounds_done, uint first_item) {
+  uint place = first_item + get_global_id(0);
+  uint item = ((place & ~255u) * 633 | (place & 255)) % ITEMS;
   uint4 worst = suspects[item];
   uint done = rounds_done[item];
   for (uint turn = first_round; turn < end_round; ++turn, ++done) {
@@ -71,7 +74,7 @@ kernel void sift(uint chosen, uint first_round, uint end_round, global const Sie
     }
     if ((float)error > as_float(worst.x)) worst = (uint4)(as_uint((float)error), input, got);
     if (is_other_zero(got.x, exact.x) || is_other_zero(got.y, exact.y)) {
-      suspects[get_global_size(0) + item] = (uint4)(0, input, got);
+      suspects[ITEMS + item] = (uint4)(0, input, got);
     }
   }
   suspects[item] = worst;

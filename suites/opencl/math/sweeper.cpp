@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <chrono>
 #include <thread>
 
+#include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/math/sieve.cl.hpp"
+#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::math {
 namespace {
@@ -19,8 +20,9 @@ constexpr cl_uint rounds = all_inputs / work_items;
 constexpr std::size_t items_per_suspect = 128;
 
 constexpr std::string_view tabulate_source = R"(
-kernel void tabulate(uint chosen, uint first, global uint2* results) {
-  results[get_global_id(0)] = narrow(chosen, as_float(first + (uint)get_global_id(0)));
+kernel void tabulate(uint chosen, uint first, global uint2* results, uint first_item) {
+  uint item = first_item + get_global_id(0);
+  results[item] = narrow(chosen, as_float(first + item));
 }
 )";
 
@@ -62,23 +64,19 @@ cl_ulong largest_buffer(const Device& device) {
   return device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
 }
 
-/// Launches grow only while they stay far below the seconds that a display's watchdog allows.
+std::size_t sweeping_group(const Device& device, const Kernel& kernel) {
+  return std::bit_floor(fit_group(device, kernel, {128}).front());
+}
+
 void launch_all_rounds(Device& device, const Kernel& kernel) {
-  constexpr auto brief = std::chrono::milliseconds(100);
   constexpr cl_uint most_at_once = 1024;
-  cl_uint at_once = 1;
-  for (cl_uint first = 0; first < rounds;) {
-    const cl_uint end = std::min(first + at_once, rounds);
-    kernel.set_argument(1, first);
-    kernel.set_argument(2, end);
-    const auto start = std::chrono::steady_clock::now();
-    device.queue().launch(kernel, {.global = {work_items}});
-    device.queue().finish();
-    if (std::chrono::steady_clock::now() - start < brief) {
-      at_once = std::min(2 * at_once, most_at_once);
-    }
-    first = end;
-  }
+  const std::size_t group = sweeping_group(device, kernel);
+  launch_in_parts(device, kernel, group, {work_items, group, rounds, most_at_once},
+                  [&](const Part& part) {
+                    kernel.set_argument(1, part.first_round);
+                    kernel.set_argument(2, part.first_round + part.rounds);
+                    kernel.set_argument(6, static_cast<cl_uint>(part.first_item));
+                  });
 }
 
 std::vector<Suspect> shortlist(std::span<const Suspect> suspects, Random& random) {
@@ -162,11 +160,14 @@ std::uint64_t Sweeper::sweep_on_host(Device& device, std::size_t index, const Si
       std::clamp<cl_ulong>(largest_buffer(device) / sizeof(ResultBits), 1U << 10U, 1U << 22U)));
   const Buffer results = device.make_buffer(CL_MEM_WRITE_ONLY, at_once * sizeof(ResultBits));
   const Kernel kernel = program_.kernel("tabulate");
+  const std::size_t group = sweeping_group(device, kernel);
   std::uint64_t swept = 0;
   for (bool right = true; right && swept < all_inputs; swept += at_once) {
     const auto first = static_cast<cl_uint>(swept);
     kernel.set_arguments(static_cast<cl_uint>(index), first, results);
-    device.queue().launch(kernel, {.global = {at_once}});
+    launch_in_parts(device, kernel, group, {at_once, group}, [&](const Part& part) {
+      kernel.set_argument(3, static_cast<cl_uint>(part.first_item));
+    });
     const auto table = device.queue().read<ResultBits>(results, at_once);
     for (const Residue& residue :
          sift_in_threads(sieve, builtins_.at(index)->wider, first, table)) {

@@ -14,12 +14,15 @@
 #include "suites/opencl/overloads/rows.hpp"
 #include "suites/opencl/overloads/scorecard.hpp"
 #include "suites/opencl/overloads/sweep.hpp"
+#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::overloads {
 namespace {
 
 /// Keeps each buffer below 1 MiB, the least that any device can allocate.
 constexpr std::size_t most_rows_a_launch = 1024;
+/// A multiple of any group.
+constexpr std::size_t least_rows_a_launch = 64;
 
 struct Arm {
   cl_uint number;
@@ -70,7 +73,7 @@ BuiltBatch::BuiltBatch(Device& device, const Frame& frame, const std::vector<Sub
   // is bisected, and not in whichever case comes first.
   const Buffer no_inputs = device.upload(Bytes(128));
   const Buffer no_outputs = device.upload(Bytes(128));
-  kernel_.set_arguments(arm_count_, no_inputs, cl_uint{0}, no_outputs, cl_uint{0});
+  kernel_.set_arguments(arm_count_, no_inputs, cl_uint{0}, no_outputs, cl_uint{0}, cl_uint{0});
   device.queue().launch(kernel_, {.global = {group_}, .local = {group_}});
   device.queue().finish();
 }
@@ -78,7 +81,8 @@ BuiltBatch::BuiltBatch(Device& device, const Frame& frame, const std::vector<Sub
 std::string BuiltBatch::source(const Frame& frame) const {
   std::string text = fmt::format(
       "{}{}#define IN {}\n#define OUT {}\n#define PASSED {}\n"
-      "void evaluate(uint form, size_t offset, IN const uchar* in, OUT uchar* out) {{\n"
+      "void evaluate(uint form, size_t offset, size_t zero, IN const uchar* in, OUT uchar* out) "
+      "{{\n"
       "  switch (form) {{\n",
       pragmas_, frame.prelude, frame.input_space, frame.output_space,
       inputs_are_constant_ ? "constant" : "global");
@@ -142,7 +146,9 @@ void BuiltBatch::launch(Device& device, const Arm& arm, std::span<const Row> row
   const Output<std::uint8_t> outputs(device, rows.size() * output_row_bytes);
   kernel_.set_arguments(arm.number, inputs, static_cast<cl_uint>(input_row_bytes(form)), outputs,
                         static_cast<cl_uint>(output_row_bytes));
-  device.queue().launch(kernel_, {.global = {rows.size()}, .local = {group_}});
+  launch_in_parts(
+      device, kernel_, group_, {rows.size(), least_rows_a_launch},
+      [&](const Part& part) { kernel_.set_argument(5, static_cast<cl_uint>(part.first_item)); });
   card.score(rows, outputs.poison(), outputs.collect());
 }
 

@@ -1,11 +1,11 @@
-// Tries SPAN inputs in each work-item, sixteen at a time, at each width of EACH_WIDTH.
+// In each round, a work-item tries a block of sixteen inputs at each width of EACH_WIDTH.
 // An input is a word that holds the bits of all operands. `modelled` gives its answer or UNDEFINED,
 // and `evaluate_N` gives the driver's for sixteen words.
 
 // In step with Record in sweep.cpp.
 typedef struct {
   ulong visited, tried;
-  ulong sample;  // The block to report on, unless a suspect turns up.
+  ulong sample, lane;  // The round and the input to report on, unless a suspect turns up.
   ulong state, width, word, got, modelled;
 } Record;
 
@@ -26,7 +26,7 @@ void sift(const ulong* words, const RESULT_BITS* wanted, const RESULT_BITS* got,
   if (difference == 0 && !(sampled && record->width == width)) return;
   for (int k = 0; k < 16; ++k) {
     bool differs = canonical(got[k]) != canonical(wanted[k]);
-    if (record->state != SUSPECT && (differs || k == get_global_id(0) % 16)) {
+    if (record->state != SUSPECT && (differs || k == record->lane)) {
       record->state = differs ? SUSPECT : SAMPLE;
       record->width = width;
       record->word = words[k];
@@ -66,14 +66,17 @@ uint try_block(uint first, uint salt, bool sampled, global Record* record) {
   return defined;
 }
 
-kernel void sweep(uint start, uint salt, global Record* records) {
-  global Record* record = records + get_global_id(0);
-  uint first = start + (uint)get_global_id(0) * SPAN;
+// Each of ITEMS work-items goes through SPAN consecutive inputs, and then all move on.
+kernel void sweep(uint salt, global Record* records, uint first_item, uint first_round,
+                  uint end_round) {
+  uint item = first_item + get_global_id(0);
+  global Record* record = records + item;
   uint sample = (uint)record->sample;
   uint tried = 0;
-  for (uint done = 0; done < SPAN; done += 16) {
-    tried += try_block(first + done, salt, first + done == sample, record);
+  for (uint turn = first_round; turn < end_round; ++turn) {
+    uint first = (16 * turn / SPAN * ITEMS + item) * SPAN + 16 * turn % SPAN;
+    tried += try_block(first, salt, turn == sample, record);
   }
-  record->visited += SPAN;
+  record->visited += 16 * (end_round - first_round);
   record->tried += tried;
 }

@@ -16,9 +16,14 @@ std::size_t cell_bytes(const Form& form) {
   return largest * (form.access == Access::load ? 2 * room_for_offsets : most_lanes);
 }
 
-std::size_t operand_byte(const Form& form, std::size_t index) {
+/// An odd multiple of the vector's size, which is the least alignment that `vloada_half` and
+/// `vstorea_half` may be given. The vectors of all widths lie apart.
+std::size_t barely_aligned_place(std::size_t width) { return width == 3 ? 36 : 3 * width; }
+
+std::size_t operand_byte(const Form& form, std::size_t index, std::size_t width) {
   if (form.access != Access::load) return index * cell_bytes(form);
-  return (room_for_offsets + (form.is_packed ? 1 : 0)) * form.operands[index].type->size;
+  return (form.is_packed ? room_for_offsets + 1 : barely_aligned_place(width)) *
+         form.operands[index].type->size;
 }
 
 /// Declares the `p` from which `offset` vectors lead to that address.
@@ -30,19 +35,20 @@ std::string half_pointer(const Form& form, std::size_t width, std::string_view q
 
 std::string operand_declarations(const Form& form, std::size_t width) {
   if (form.access == Access::load) {
-    return half_pointer(form, width, "IN const", fmt::format("in + {}", operand_byte(form, 0)));
+    return half_pointer(form, width, "IN const",
+                        fmt::format("in + {}", operand_byte(form, 0, width)));
   }
   std::string text;
   for (std::size_t i = 0; i < form.operands.size(); ++i) {
     text += fmt::format("{0} {1} = *(IN const {0}*)(in + {2}); ", form.operand_type_at(i, width),
-                        operand_name(i), operand_byte(form, i));
+                        operand_name(i), operand_byte(form, i, width));
   }
   return text;
 }
 
-std::string destination(const Form& form, std::size_t width) {
+std::string destination(const Form& form, std::size_t width, std::string_view row) {
   const std::string address =
-      fmt::format("out + {}", result_place(form, width) * form.result->size);
+      fmt::format("{} + {}", row, result_place(form, width) * form.result->size);
   if (form.access == Access::store) return half_pointer(form, width, "OUT", address);
   return fmt::format("*(OUT {}*)({}) = ", form.result->vector_name(form.result_lanes(width)),
                      address);
@@ -82,22 +88,35 @@ Bytes pack_rows(const Form& form, const Inputs& inputs, std::span<const Row> row
       for (std::size_t lane = 0; lane < most_lanes; ++lane)
         lanes[lane] = inputs[rows[row][lane]][i];
       const Bytes cell = form.operands[i].type->pack(lanes);
-      std::copy(cell.begin(), cell.end(), &packed[row * row_bytes + operand_byte(form, i)]);
+      for (const std::size_t width : form.widths) {
+        std::copy_n(cell.begin(), stored_width(width) * form.operands[i].type->size,
+                    &packed[row * row_bytes + operand_byte(form, i, width)]);
+      }
     }
   }
   return packed;
 }
 
 std::size_t result_place(const Form& form, std::size_t width) {
+  if (form.access == Access::store && !form.is_packed) return barely_aligned_place(width);
   const std::size_t aligned = width == 3 ? 56 : 2 * width;
-  return form.access == Access::store && form.is_packed && width != 1 ? aligned + 1 : aligned;
+  return form.access == Access::store && width != 1 ? aligned + 1 : aligned;
 }
 
 std::string row_statements(const Form& form) {
   std::string text;
   for (const std::size_t width : form.widths) {
-    text += fmt::format("      {{ {}{}{}; }}\n", operand_declarations(form, width),
-                        destination(form, width), form.expression_at(width));
+    const auto statement = [&](std::string_view row) {
+      return fmt::format("{{ {}{}; }}", destination(form, width, row), form.expression_at(width));
+    };
+    text += fmt::format("      {{ {}{}", operand_declarations(form, width), statement("out"));
+    // x86 converts and stores a vector in one instruction, which takes any address. A driver that
+    // assumes alignment only crashes where a branch parts the two, as when its compiler merges the
+    // arms of a batch. So each case has such a branch of its own, and fails alone as in a batch.
+    if (form.access == Access::store && form.is_packed && width >= 4) {
+      text += " if (offset != 1) " + statement("out + zero");
+    }
+    text += " }\n";
   }
   return text;
 }

@@ -27,6 +27,7 @@ inline constexpr std::size_t output_row_length = 64;
 std::size_t result_place(const Form& form, std::size_t width);
 
 /// OpenCL C that evaluates the form at each width, from the row at `in` to the row at `out`.
+/// It also uses `offset`, from 0 to 2, and a `zero` that the compiler cannot know.
 std::string row_statements(const Form& form);
 
 }  // namespace clvet::opencl::overloads

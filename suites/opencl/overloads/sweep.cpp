@@ -1,22 +1,24 @@
 #include "suites/opencl/overloads/sweep.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "suites/framework/expect.hpp"
+#include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/overloads/lane_sweep.cl.hpp"
+#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::overloads {
 namespace {
 
-/// A launch tries 2^22 inputs: a small part of a second on a CPU, and far from any watchdog.
 constexpr std::size_t work_items = 8192;
-constexpr std::uint64_t span = 512;
-constexpr std::uint64_t inputs_a_launch = work_items * span;
+constexpr std::uint32_t span = 512;
+constexpr std::uint32_t inputs_a_block = 16;
 
 /// What a work-item has found over all launches. In step with Record in lane_sweep.cl.
 struct Record {
   cl_ulong visited, tried;
-  cl_ulong sample;
+  cl_ulong sample, lane;
   cl_ulong state, width, word, got, modelled;
 };
 constexpr cl_ulong empty = 0;
@@ -83,8 +85,9 @@ std::string evaluator(const Form& form, std::size_t width) {
 std::string source(const Form& form, std::string_view pragmas) {
   // UNDEFINED is no answer to operands of 32 bits or fewer, in any format.
   std::string text = fmt::format(
-      "{}#define UNDEFINED 0x7ff5a5a5a5a5a5a5L\n#define SPAN {}\n#define RESULT_BITS {}\n{}",
-      pragmas, span, integer_type(form.result->size, false).name, form.model);
+      "{}#define UNDEFINED 0x7ff5a5a5a5a5a5a5L\n#define SPAN {}\n#define ITEMS {}\n"
+      "#define RESULT_BITS {}\n{}",
+      pragmas, span, work_items, integer_type(form.result->size, false).name, form.model);
   if (!form.result->is_integer()) {
     text += fmt::format("#define RESULT_INFINITY {}UL\n", as_floating(*form.result).infinity());
   }
@@ -102,11 +105,11 @@ std::string source(const Form& form, std::string_view pragmas) {
 }
 
 /// Each work-item is asked for one of the blocks that it will meet, at one width.
-std::vector<Record> ask_for_samples(const Form& form, std::uint64_t count, Random& random) {
+std::vector<Record> ask_for_samples(const Form& form, std::uint32_t rounds, Random& random) {
   std::vector<Record> records(work_items);
   for (std::size_t item = 0; item < work_items; ++item) {
-    const std::uint64_t launch = random.below(count / inputs_a_launch);
-    records[item].sample = launch * inputs_a_launch + item * span + random.below(span / 16) * 16;
+    records[item].sample = random.below(rounds);
+    records[item].lane = item % inputs_a_block;
     records[item].width = form.widths[random.below(form.widths.size())];
   }
   return records;
@@ -135,16 +138,18 @@ void sweep(Device& device, const Form& form, std::string_view pragmas, Swept& to
   const int bits = form.operand_bits(form.operands.size());
   if (form.model.empty() || bits <= 16 || form.operand_bits(2) > 32 || !device.has_int64()) return;
   const std::uint64_t count = std::uint64_t{1} << std::min(bits, 32);
+  const auto rounds = static_cast<std::uint32_t>(count / work_items / inputs_a_block);
 
   const Program program = device.build(source(form, pragmas));
   const Kernel kernel = program.kernel("sweep");
-  const Buffer records = device.upload(ask_for_samples(form, count, device.random()));
+  const Buffer records = device.upload(ask_for_samples(form, rounds, device.random()));
   const auto salt = static_cast<cl_uint>(device.random().next() | 1U);
-  for (std::uint64_t start = 0; start < count; start += inputs_a_launch) {
-    kernel.set_arguments(static_cast<cl_uint>(start), salt, records);
-    device.queue().launch(kernel, {.global = {work_items}});
-    device.queue().finish();
-  }
+  const std::size_t group = std::bit_floor(fit_group(device, kernel, {64}).front());
+  launch_in_parts(device, kernel, group, {work_items, group, rounds, span / inputs_a_block},
+                  [&](const Part& part) {
+                    kernel.set_arguments(salt, records, static_cast<cl_uint>(part.first_item),
+                                         part.first_round, part.first_round + part.rounds);
+                  });
 
   const std::uint64_t confirmed_before = totals.confirmed;
   for (const Record& record : device.queue().read<Record>(records, work_items)) {

@@ -8,6 +8,8 @@
 #include <numeric>
 #include <thread>
 
+#include "suites/framework/pace.hpp"
+#include "suites/framework/sampling.hpp"
 #include "suites/opencl/events/gate.hpp"
 #include "suites/opencl/language.hpp"
 #include "suites/opencl/output.hpp"
@@ -217,17 +219,35 @@ std::size_t step_alongside(Device& device, const Event& command, std::size_t mos
   return steps;
 }
 
+/// Has each work-item do that many rounds, in launches that a slow GPU ends soon, with the host's
+/// steps alongside each. `select` tells the kernel its rounds. Returns the number of steps.
+std::size_t race_the_device(Device& device, const Kernel& kernel, cl_uint rounds,
+                            std::size_t steps_a_round,
+                            const std::function<void(const Part&)>& select,
+                            const std::function<void()>& step) {
+  std::size_t steps = 0;
+  for (Pace pace({items, items, rounds, rounds}); !pace.is_done();) {
+    const Part part = pace.part();
+    select(part);
+    Event done(device.api());
+    const HostTimer timer;
+    device.queue().launch(kernel, {.global = {items}}, &done);
+    steps += step_alongside(device, done, steps_a_round * part.rounds, step);
+    events::wait_for(done);
+    pace.advance(timer.seconds());
+  }
+  return steps;
+}
+
 /// Host and device update alternate bytes at the same time, with no map and no atomics.
 void shares_by_the_byte(Device& device, const Kind& kind) {
   constexpr cl_uint times = 20011;
   const Kernel kernel = kernel_of(device, "count_up");
   Allocation memory(device, kind, 2 * items);
   point(kernel, 0, memory);
-  kernel.set_argument(1, times);
-  Event done(device.api());
-  device.queue().launch(kernel, {.global = {items}}, &done);
+  const auto select = [&](const Part& part) { kernel.set_argument(1, part.rounds); };
   volatile std::uint8_t* bytes = memory.bytes().data();
-  const std::size_t steps = step_alongside(device, done, times, [bytes] {
+  const std::size_t steps = race_the_device(device, kernel, times, 1, select, [bytes] {
     for (std::size_t i = 1; i < 2 * items; i += 2)
       bytes[i] = static_cast<std::uint8_t>(bytes[i] + 1);
   });
@@ -251,12 +271,13 @@ void shares_a_counter(Device& device, const Kind& kind) {
   const Output<cl_uint> taken(device, items * each);
   point(kernel, 0, memory);
   kernel.set_argument(1, taken);
-  kernel.set_argument(2, each);
-  Event done(device.api());
-  device.queue().launch(kernel, {.global = {items}}, &done);
+  const auto select = [&](const Part& part) {
+    kernel.set_argument(2, part.first_round);
+    kernel.set_argument(3, part.first_round + part.rounds);
+  };
   std::vector<cl_uint> tickets;
   const std::size_t steps =
-      step_alongside(device, done, items * each, [&] { tickets.push_back(counter++); });
+      race_the_device(device, kernel, each, items, select, [&] { tickets.push_back(counter++); });
   const std::vector<cl_uint> of_device = taken.collect();
   tickets.insert(tickets.end(), of_device.begin(), of_device.end());
   expect(counter == tickets.size(), "the counter is {} after {} additions, {} of them the host's",

@@ -72,6 +72,9 @@ BOOST_AUTO_TEST_CASE(wrong_kernels_are_caught) {
   expect_caught_on_cuda("bug barriers-do-not-wait", "cuda/shared");
   expect_caught_on_cuda("replace __shfl_up_sync __shfl_down_sync", "cuda/warp");
   expect_caught_on_cuda("replace atomicMin atomicMax", "cuda/atomics");
+  // A swap that never succeeds must not keep the kernel spinning.
+  expect_caught_on_cuda(R"(replace "atomicCAS(cell, guess," "atomicCAS(cell, guess + 1,")",
+                        "cuda/atomics/cas/u32/shared");
   expect_caught_on_cuda("ignore cuLaunchKernel", "cuda/launch");
   expect_caught_on_cuda("fail cuModuleLoadDataEx status=222", "cuda/ptx/runs",
                         "CUDA_ERROR_UNSUPPORTED_PTX_VERSION");

@@ -5,9 +5,20 @@
 
 using namespace clvet::testing;
 
+namespace {
+
+boost::test_tools::assertion_result has_f16c(boost::unit_test::test_unit_id /*unit*/) {
+  return contains(read_file("/proc/cpuinfo"), " f16c");
+}
+
+}  // namespace
+
 BOOST_AUTO_TEST_SUITE(conversions_test)
 
-BOOST_AUTO_TEST_CASE(pocl_passes_a_sample) { expect_pocl_passes("conversions/*_rtp/float"); }
+BOOST_AUTO_TEST_CASE(pocl_passes_a_sample) {
+  expect_pocl_passes("conversions/convert*_rtp/float");
+  expect_pocl_passes("conversions/vstorea_half_rtp/float");
+}
 
 BOOST_AUTO_TEST_CASE(subtle_bugs_are_caught) {
   // clang-format off
@@ -30,12 +41,33 @@ BOOST_AUTO_TEST_CASE(subtle_bugs_are_caught) {
        "conversions/vstore_half_rte/double/private", "at width 1",
        "vstore_half_rte(a,", "vstore_half_rte((float)a,"},
       {"a store of three that writes four",
-       "conversions/vstore_half/float/local", "overwritten: element 3",
+       "conversions/vstore_half/double/local", "overwritten: element 3",
        "vstore_half3(a, offset, p)", "vstore_half4(a.xyzz, 0, p + 3 * offset)"},
       {"an aligned load with a stride of three", "conversions/vloada_half/constant", "at width 3",
        "vloada_half3", "vload_half3"},
+      {"an aligned load that assumes twice its alignment", "conversions/vloada_half/global",
+       "`vloada_half8", "vloada_half8(offset, p)",
+       "vloada_half8(0, (global const half*)((size_t)(p + 8 * offset) & ~(size_t)31))"},
+      {"an aligned store that assumes twice its alignment", "conversions/vstorea_half/float/global",
+       "at width 4", "vstorea_half4(a, offset, p)",
+       "vstorea_half4(a, 0, (global half*)((size_t)(p + 4 * offset) & ~(size_t)15))"},
   });
   // clang-format on
+}
+
+BOOST_AUTO_TEST_CASE(a_store_that_assumes_alignment_crashes_alone_as_in_a_batch,
+                     *boost::unit_test::precondition(has_f16c)) {
+  const Sandbox sandbox;
+  // In the same block as its conversion, this store becomes an instruction that takes any address.
+  sandbox.add_faulty("faulty", R"x(replace "vstore_half16(a, offset, p)" ")x"
+                               "for (int i = 0; i < 2; ++i) ((global short8*)p)[2 * offset + i] = "
+                               "__builtin_ia32_vcvtps2ph256(convert_float8(i ? a.hi : a.lo), 0)\"");
+  const std::string name = "conversions/vstore_half/double/global";
+  BOOST_TEST(results_of(sandbox, {"check", name}).at(name).outcome == "crash");
+  const std::string neighbour = "conversions/vstorea_half/double/global";
+  const CaseResults together = results_of(sandbox, {"check", name, neighbour});
+  BOOST_TEST(together.at(name).outcome == "crash");
+  BOOST_TEST(together.at(neighbour).outcome == "pass");
 }
 
 BOOST_AUTO_TEST_CASE(flushing_is_allowed_only_where_subnormals_are_not_claimed) {

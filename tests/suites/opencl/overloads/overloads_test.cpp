@@ -8,7 +8,8 @@ namespace {
 
 /// Makes a sweep skip all but the sampled blocks, so that 2^32 inputs fit in a test.
 const std::string thinned =
-    R"(replace "done = 0; done < SPAN; done += 16" "done = sample - first; done < SPAN; done = SPAN")";
+    R"(replace "turn = first_round; turn < end_round; ++turn" )"
+    R"("turn = sample; turn >= first_round && turn < end_round; turn = end_round")";
 
 CaseResult at_full_level(const std::string& script, const std::string& name) {
   const Sandbox sandbox;
