@@ -97,9 +97,11 @@ FeatureFacts find_feature_facts(const DeviceOfIcd& listed, const KernelTrial& tr
                                 const Lab& lab) {
   FeatureFacts facts{trial.status == IcdStatus::ok ? trial.features : narrow_deaths(listed, lab),
                      trial.output};
-  if (!std::ranges::all_of(facts.features, &FeatureTrial::built)) {
-    facts.libclc_gap = find_libclc_gap(listed.icd->library_path);
+  Names unbuilt;
+  for (const FeatureTrial& feature : facts.features) {
+    if (!feature.built) unbuilt.push_back(feature.name);
   }
+  if (!unbuilt.empty()) facts.libclc_gap = find_libclc_gap(listed.icd->library_path, unbuilt);
   return facts;
 }
 

@@ -1,9 +1,9 @@
 #include "probes/system/libclc.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <map>
 
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
@@ -21,12 +21,39 @@ std::string unmangled(const std::string& symbol) {
   return length == 0 ? symbol : std::string(name).substr(0, length);
 }
 
-}  // namespace
+/// `_Z3fmafff` is fma's.
+bool is_for_floats(const std::string& symbol, const std::string& built_in) {
+  const std::string start = "_Z" + std::to_string(built_in.size()) + built_in;
+  return symbol.starts_with(start) && symbol.find_first_not_of('f', start.size()) == symbol.npos;
+}
+
+/// Of a module's functions, by their ids.
+struct CallGraph {
+  std::map<std::uint32_t, std::string> names;
+  std::set<std::uint32_t> imports;
+  std::map<std::uint32_t, std::set<std::uint32_t>> callers;
+
+  std::set<std::string> leading_to(std::uint32_t function) const {
+    std::set<std::uint32_t> seen{function};
+    std::set<std::string> found;
+    for (std::vector<std::uint32_t> open{function}; !open.empty();) {
+      const auto called = callers.find(open.back());
+      open.pop_back();
+      if (called == callers.end()) continue;
+      for (const std::uint32_t caller : called->second) {
+        if (seen.insert(caller).second) open.push_back(caller);
+        if (names.contains(caller)) found.insert(names.at(caller));
+      }
+    }
+    return found;
+  }
+};
 
 // SPIR-V, "Physical Layout of a SPIR-V Module and Instruction".
-std::vector<std::string> imported_functions(std::string_view module) {
+CallGraph call_graph_of(std::string_view module) {
   constexpr std::uint32_t magic = 0x07230203;
   constexpr std::uint32_t op_function = 54;
+  constexpr std::uint32_t op_function_call = 57;
   constexpr std::uint32_t op_decorate = 71;
   constexpr std::uint32_t linkage_attributes = 41;
   constexpr std::uint32_t import_linkage = 1;
@@ -36,33 +63,50 @@ std::vector<std::string> imported_functions(std::string_view module) {
   std::memcpy(words.data(), module.data(), words.size() * 4);
   if (words[0] != magic) return {};
 
-  std::map<std::uint32_t, std::string> imports;
-  std::vector<std::string> functions;
+  CallGraph graph;
+  std::uint32_t current = 0;
   for (std::size_t at = header_words, count = 0; at < words.size(); at += count) {
     count = words[at] >> 16U;
     const std::uint32_t operation = words[at] & 0xffffU;
     if (count == 0 || count > words.size() - at) break;
-    if (count < 5) continue;
-    if (operation == op_decorate && words[at + 2] == linkage_attributes &&
-        words[at + count - 1] == import_linkage) {
+    if (count < 4) continue;
+    if (operation == op_function) current = words[at + 2];
+    if (operation == op_function_call) graph.callers[words[at + 3]].insert(current);
+    if (operation == op_decorate && words[at + 2] == linkage_attributes) {
       const std::string_view name = module.substr((at + 3) * 4, (count - 4) * 4);
-      imports[words[at + 1]] = name.substr(0, name.find('\0'));
-    } else if (operation == op_function && imports.contains(words[at + 2])) {
-      functions.push_back(imports.at(words[at + 2]));
+      graph.names[words[at + 1]] = name.substr(0, name.find('\0'));
+      if (words[at + count - 1] == import_linkage) graph.imports.insert(words[at + 1]);
     }
+  }
+  return graph;
+}
+
+}  // namespace
+
+std::map<std::string, std::set<std::string>> imported_functions(std::string_view module) {
+  const CallGraph graph = call_graph_of(module);
+  std::map<std::string, std::set<std::string>> functions;
+  for (const std::uint32_t id : graph.imports) {
+    if (graph.callers.contains(id)) functions[graph.names.at(id)] = graph.leading_to(id);
   }
   return functions;
 }
 
-std::optional<LibclcGap> find_libclc_gap(const std::string& driver_library) {
+std::optional<LibclcGap> find_libclc_gap(const std::string& driver_library,
+                                         const std::vector<std::string>& built_ins) {
   const std::string driver = read_regular_file(driver_library, size_limit).bytes;
   const std::size_t at = driver.find(std::string("/spirv64-mesa3d-.spv") + '\0');
   if (at == std::string::npos) return std::nullopt;
   const std::string file = driver.c_str() + driver.rfind('\0', at) + 1;
-  for (const std::string& symbol : imported_functions(read_regular_file(file, size_limit).bytes)) {
+  const auto is_asked_for = [&built_ins](const std::string& symbol) {
+    return std::ranges::any_of(built_ins,
+                               [&](const auto& it) { return is_for_floats(symbol, it); });
+  };
+  for (const auto& [symbol, users] :
+       imported_functions(read_regular_file(file, size_limit).bytes)) {
     // Mesa supplies some itself, and then holds their names.
     const std::string function = unmangled(symbol);
-    if (driver.find(function) == std::string::npos) {
+    if (std::ranges::any_of(users, is_asked_for) && driver.find(function) == std::string::npos) {
       return LibclcGap{file, function, PackageOwners({file}).owner_of(file)};
     }
   }

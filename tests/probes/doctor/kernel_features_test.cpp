@@ -4,13 +4,20 @@
 namespace clvet::testing {
 namespace {
 
-/// A SPIR-V module that calls for a function of this name, of 7 letters, without defining it.
+/// A SPIR-V module whose sin leads, through a helper, to a function that it does not define. The
+/// name has 7 letters.
 std::string module_importing(const std::string& name) {
   const auto bytes = [](const std::vector<std::uint32_t>& words) {
     return std::string(reinterpret_cast<const char*>(words.data()), words.size() * 4);
   };
-  return bytes({0x07230203, 0x10000, 0, 9, 0, 6U << 16U | 71U, 7, 41}) + name + '\0' +
-         bytes({1, 5U << 16U | 54U, 1, 7, 0, 2});
+  const auto linkage = [&](std::uint32_t id, const std::string& symbol, std::uint32_t imported) {
+    return bytes({6U << 16U | 71U, id, 41}) + symbol + '\0' + bytes({imported});
+  };
+  const auto calling = [&](std::uint32_t caller, std::uint32_t called) {
+    return bytes({5U << 16U | 54U, 1, caller, 0, 2, 4U << 16U | 57U, 1, caller + 10, called});
+  };
+  return bytes({0x07230203, 0x10000, 0, 20, 0}) + linkage(7, name, 1) + linkage(8, "_Z3sinf", 0) +
+         calling(8, 9) + calling(9, 7);
 }
 
 std::string working_in(const Finding& finding) {
@@ -50,13 +57,14 @@ BOOST_AUTO_TEST_CASE(a_function_that_neither_libclc_nor_mesa_has_is_the_cause) {
   const std::string libclc = path("clc/spirv64-mesa3d-.spv");
   write_file(path("mesa.so"), std::string("supplied") + '\0' + "own" + '\0' + libclc + '\0');
   write_file(libclc, module_importing("_Z3ownf"));
-  BOOST_TEST(!find_libclc_gap(path("mesa.so")));
+  BOOST_TEST(!find_libclc_gap(path("mesa.so"), {"sin"}));
   write_file(libclc, module_importing("_Z3gapf"));
+  BOOST_TEST(!find_libclc_gap(path("mesa.so"), {"cos", "vload4"}));
   const Icd icd{.id = "rusticl"};
   const ListedDevice device{.id = "rusticl:0"};
-  const std::optional<Finding> finding =
-      judge_features({&icd, nullptr, &device},
-                     {{{"sin", false, "not linked"}}, "", find_libclc_gap(path("mesa.so"))});
+  const std::optional<Finding> finding = judge_features(
+      {&icd, nullptr, &device},
+      {{{"sin", false, "not linked"}}, "", find_libclc_gap(path("mesa.so"), {"sin"})});
   BOOST_TEST(contains(finding.value().evidence, libclc + ", calls gap,"));
 
   const std::string whole = module_importing("_Z3gapf");
