@@ -12,16 +12,15 @@
 namespace clvet {
 namespace {
 
-/// The first of these names that `user` could open; else the first that has a file, or the first.
+/// The first of these names that has a file, as `user` would find it. A damaged file is a fault
+/// even if a later name leads to another.
 Dependency first_found(const std::string& stem, const std::vector<std::string>& endings,
                        const ElfFile& user, const LibrarySearch& search) {
-  Dependency best{stem + endings.at(0)};
   for (const std::string& ending : endings) {
     Dependency found = search.find(stem + ending, user);
-    if (found.file.usable()) return found;
-    if (best.file.path.empty() && !found.file.path.empty()) best = std::move(found);
+    if (!found.file.path.empty()) return found;
   }
-  return best;
+  return {stem + endings.at(0)};
 }
 
 /// cuDNN 9 asks for a part by its whole version, such as `.9.1.0`, and then by ever less of it.

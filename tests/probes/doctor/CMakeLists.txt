@@ -17,6 +17,10 @@ function(stand_in name source)
 endfunction()
 
 clvet_tests(LINKS clvet_doctor)
+# Without unshare on PATH, this case's precondition fails.
+add_test(NAME harness/a_skipped_case_exits_77
+         COMMAND sh -c "PATH=/nonexistent \"$0\" --run_test=\"$1\"; test $? = 77"
+                 $<TARGET_FILE:test_probes_doctor> first_kernel_test/a_noexec_cache_fails_the_launch)
 
 # libtop needs libmiddle, which needs libbottom, which needs libleaf's symbol in a version.
 set(script "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/stand_ins")
