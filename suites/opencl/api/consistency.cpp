@@ -7,6 +7,7 @@
 #include "suites/framework/absence.hpp"
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
+#include "suites/opencl/name_list.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {
@@ -42,6 +43,8 @@ Names names_of(const std::vector<cl_name_version>& entries) {
 
 void expect_version_format(std::string_view name, const std::string& text, std::string_view word) {
   const std::string start = fmt::format("{} {} ", word, version_text(parse_version(text)));
+  expect(text + ' ' != start, R"({} is "{}", without the space that must follow the version)", name,
+         text);
   expect(text.starts_with(start), R"({} is "{}", which does not start "{} MAJOR.MINOR ")", name,
          text, word);
 }
@@ -74,8 +77,10 @@ void platform_lists_shared_extensions(Stage& s) {
     const bool shared_by_all = std::all_of(all.begin(), all.end(), [&](cl_device_id id) {
       return lists_name(query_text(s.api.clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS), name);
     });
-    expect(!shared_by_all || lists_name(listed, name),
-           "every device has {}, and CL_PLATFORM_EXTENSIONS lacks it", name);
+    if (shared_by_all) {
+      expect_listed(fmt::format("every device has {}, and CL_PLATFORM_EXTENSIONS", name), listed,
+                    name);
+    }
   }
 }
 
@@ -155,8 +160,8 @@ void has_required_il(Stage& s) {
   require(version != Version{3, 0} || s.device.has_extension("cl_khr_il_program"),
           "cl_khr_il_program");
   for (int minor = 0; minor <= newest; ++minor) {
-    expect(lists_name(s.device.query_text(CL_DEVICE_IL_VERSION), fmt::format("SPIR-V_1.{}", minor)),
-           "CL_DEVICE_IL_VERSION lacks SPIR-V_1.{}", minor);
+    expect_listed("CL_DEVICE_IL_VERSION", s.device.query_text(CL_DEVICE_IL_VERSION),
+                  fmt::format("SPIR-V_1.{}", minor));
   }
 }
 
@@ -174,8 +179,9 @@ void has_required_extensions(Stage& s) {
         " subgroup_rotate subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size";
   }
   for (const std::string& name : split(needed)) {
-    expect(s.device.has_extension("cl_khr_" + name), "the device's version requires cl_khr_{}",
-           name);
+    expect_listed(
+        fmt::format("the device's version requires cl_khr_{}, and CL_DEVICE_EXTENSIONS", name),
+        s.device.query_text(CL_DEVICE_EXTENSIONS), "cl_khr_" + name);
   }
 }
 

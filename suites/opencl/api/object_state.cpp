@@ -4,6 +4,7 @@
 
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
+#include "suites/opencl/name_list.hpp"
 #include "suites/opencl/output.hpp"
 
 namespace clvet::opencl::host_api {
@@ -199,11 +200,14 @@ void kernel_has_its_origin(Stage& s) {
 }
 
 void kernel_has_its_attributes(Stage& s) {
-  std::string got =
+  const std::string got =
       query_text(s.api.clGetKernelInfo, s.kernel("pairs").get(), CL_KERNEL_ATTRIBUTES);
-  std::erase(got, ' ');
-  expect(got.find("reqd_work_group_size(2,1,1)") != std::string::npos,
-         R"(CL_KERNEL_ATTRIBUTES is "{}", which lacks reqd_work_group_size(2,1,1))", got);
+  // The declaration has spaces after its commas, which a driver may keep or drop.
+  constexpr std::string_view declared = "reqd_work_group_size(2,1,1)";
+  std::string packed = got;
+  std::erase(packed, ' ');
+  if (packed.find(declared) == std::string::npos)
+    expect_listed("CL_KERNEL_ATTRIBUTES", got, declared);
 }
 
 void kernel_has_its_required_group(Stage& s) {

@@ -3,6 +3,7 @@
 
 #include "suites/opencl/compiler/programs.hpp"
 #include "suites/opencl/language.hpp"
+#include "suites/opencl/name_list.hpp"
 #include "suites/opencl/scalar_types.hpp"
 
 namespace clvet::opencl::compiler {
@@ -190,8 +191,7 @@ void reports_attributes(const Kernel& kernel, const Attributed& declared) {
   const std::string reported =
       query_text(kernel.api().clGetKernelInfo, kernel.get(), CL_KERNEL_ATTRIBUTES);
   for (const std::string& attribute : declared.attributes) {
-    expect(lists_name(reported, attribute), "CL_KERNEL_ATTRIBUTES is `{}`, which lacks {}",
-           reported, attribute);
+    expect_listed("CL_KERNEL_ATTRIBUTES", reported, attribute);
   }
 }
 
