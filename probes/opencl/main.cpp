@@ -28,7 +28,8 @@ class Probe {
   void operator()(const RunCase& request) { link_.reply(cases().run(request)); }
   void operator()(const Transcribe& request) const { link_.reply(repro::transcribe(request)); }
   void operator()(const Recover& /*request*/) {
-    link_.reply(Readiness{device_.value().recover() ? "" : "the context is lost"});
+    const bool usable = !cases().is_stranded() && device_.value().recover();
+    link_.reply(Readiness{usable ? "" : "the context is lost"});
   }
 
   void operator()(const OpenDevice& request) {

@@ -13,6 +13,7 @@
 #include "suites/framework/call_record.hpp"
 #include "suites/framework/case_name.hpp"
 #include "suites/framework/registry.hpp"
+#include "suites/framework/stranded.hpp"
 
 namespace clvet {
 
@@ -78,6 +79,9 @@ class CaseServer {
     return ran;
   }
 
+  /// Whether a case has left the driver with a command that must never run.
+  bool is_stranded() const { return stranded_; }
+
  private:
   using Batch = BasicBatch<Device>;
   struct Place {
@@ -97,6 +101,7 @@ class CaseServer {
       result.message = skip.what();
       result.needs_absence = dynamic_cast<const NeedsAbsence*>(&skip) != nullptr;
     } catch (const Failure& failure) {
+      stranded_ = stranded_ || dynamic_cast<const Stranded*>(&failure) != nullptr;
       result.message = failure.what();
       const Place place = places_.at(name);
       result.spec = place.batch->cases[place.index].spec;
@@ -117,6 +122,7 @@ class CaseServer {
   OpenDevice options_;
   CallRecord* record_ = nullptr;
   typename Batch::Run run_;
+  bool stranded_ = false;
 };
 
 }  // namespace clvet

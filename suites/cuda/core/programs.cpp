@@ -116,9 +116,11 @@ void refuses_a_huge_block(Device& device) {
   CUfunction kernel = module.kernel("scale");
   const auto threads =
       static_cast<std::uint32_t>(device.attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+  // If it runs, every thread finds that there is no word for it.
+  const DeviceMemory words = device.upload(Words(threads));
   bool refused = false;
   try {
-    device.stream().launch(kernel, {{1}, {threads, 2}}, CUdeviceptr{0}, std::uint32_t{0});
+    device.stream().launch(kernel, {{1}, {threads, 2}}, words, std::uint32_t{0});
   } catch (const CallFailure&) {
     refused = true;
   }

@@ -2,6 +2,7 @@
 // applies to every command that has such an operand.
 #include <limits>
 
+#include "suites/opencl/api/hold.hpp"
 #include "suites/opencl/api/misuse.hpp"
 
 namespace clvet::opencl::host_api {
@@ -52,8 +53,10 @@ struct Operands {
   cl_map_flags map_flags = CL_MAP_READ;
   Sizes pitch_room{0};
   Sizes slice_room{0};
+  cl_bool blocking = CL_TRUE;
   cl_uint waits = 0;
   std::vector<cl_event> list;
+  Parameter<cl_event*> event = nullptr;
 };
 
 void fill_in(Stage& stage, Side& side, Kind kind) {
@@ -95,31 +98,31 @@ struct Enqueue {
 
 // clang-format off
 #define CLVET_ENQUEUE(function, from, to, ...) #function, from, to, [](Operands& o) { \
-  return o.api.function.status(o.queue, __VA_ARGS__, o.waits, in(o.list), nullptr); }
+  return o.api.function.status(o.queue, __VA_ARGS__, o.waits, in(o.list), o.event); }
 
 constexpr auto commands = std::to_array<Enqueue>({
     {CLVET_ENQUEUE(clEnqueueReadBuffer, range, host,
-                   o.from.memory, CL_TRUE, o.from.offset, o.size, out(o.to.bytes))},
+                   o.from.memory, o.blocking, o.from.offset, o.size, out(o.to.bytes))},
     {CLVET_ENQUEUE(clEnqueueWriteBuffer, host, range,
-                   o.to.memory, CL_TRUE, o.to.offset, o.size, in(o.from.bytes))},
+                   o.to.memory, o.blocking, o.to.offset, o.size, in(o.from.bytes))},
     {CLVET_ENQUEUE(clEnqueueCopyBuffer, range, range,
                    o.from.memory, o.to.memory, o.from.offset, o.to.offset, o.size)},
     {CLVET_ENQUEUE(clEnqueueFillBuffer, pattern, range,
                    o.to.memory, in(o.from.bytes), o.pattern_size, o.to.offset, o.size), {1, 2}},
     {CLVET_ENQUEUE(clEnqueueReadBufferRect, rectangle, host_rectangle,
-                   o.from.memory, CL_TRUE, in(o.from.origin), in(o.to.origin), in(o.region),
+                   o.from.memory, o.blocking, in(o.from.origin), in(o.to.origin), in(o.region),
                    o.from.row, o.from.slice, o.to.row, o.to.slice, out(o.to.bytes))},
     {CLVET_ENQUEUE(clEnqueueWriteBufferRect, host_rectangle, rectangle,
-                   o.to.memory, CL_TRUE, in(o.to.origin), in(o.from.origin), in(o.region),
+                   o.to.memory, o.blocking, in(o.to.origin), in(o.from.origin), in(o.region),
                    o.to.row, o.to.slice, o.from.row, o.from.slice, in(o.from.bytes))},
     {CLVET_ENQUEUE(clEnqueueCopyBufferRect, rectangle, rectangle,
                    o.from.memory, o.to.memory, in(o.from.origin), in(o.to.origin), in(o.region),
                    o.from.row, o.from.slice, o.to.row, o.to.slice)},
     {CLVET_ENQUEUE(clEnqueueReadImage, image, host,
-                   o.from.memory, CL_TRUE, in(o.from.origin), in(o.region), 0, o.from.slice,
+                   o.from.memory, o.blocking, in(o.from.origin), in(o.region), 0, o.from.slice,
                    out(o.to.bytes))},
     {CLVET_ENQUEUE(clEnqueueWriteImage, host, image,
-                   o.to.memory, CL_TRUE, in(o.to.origin), in(o.region), 0, o.to.slice,
+                   o.to.memory, o.blocking, in(o.to.origin), in(o.region), 0, o.to.slice,
                    in(o.from.bytes))},
     {CLVET_ENQUEUE(clEnqueueCopyImage, image, image,
                    o.from.memory, o.to.memory, in(o.from.origin), in(o.to.origin), in(o.region))},
@@ -135,27 +138,27 @@ constexpr auto commands = std::to_array<Enqueue>({
                    o.stage.ready_kernel(), 1, nullptr, in(o.size), nullptr)},
     {CLVET_ENQUEUE(clEnqueueTask, nothing, nothing, o.stage.ready_kernel())},
     {CLVET_ENQUEUE(clEnqueueSVMMemcpy, svm, svm,
-                   CL_TRUE, shared(o.to.bytes), shared(o.from.bytes), o.size), {2, 0}},
+                   o.blocking, shared(o.to.bytes), shared(o.from.bytes), o.size), {2, 0}},
     {CLVET_ENQUEUE(clEnqueueSVMMemFill, pattern, svm,
                    shared(o.to.bytes), in(o.from.bytes), o.pattern_size, o.size), {2, 0}},
     {"clEnqueueMapBuffer", range, mapping, [](Operands& o) {
-       return mapped(o, o.api.clEnqueueMapBuffer.attempt(o.queue, o.from.memory, CL_TRUE,
-           o.map_flags, o.from.offset, o.size, o.waits, in(o.list), nullptr)); }},
+       return mapped(o, o.api.clEnqueueMapBuffer.attempt(o.queue, o.from.memory, o.blocking,
+           o.map_flags, o.from.offset, o.size, o.waits, in(o.list), o.event)); }},
     {"clEnqueueMapImage", image, mapping, [](Operands& o) {
-       return mapped(o, o.api.clEnqueueMapImage.attempt(o.queue, o.from.memory, CL_TRUE,
+       return mapped(o, o.api.clEnqueueMapImage.attempt(o.queue, o.from.memory, o.blocking,
            o.map_flags, in(o.from.origin), in(o.region), out(o.pitch_room), out(o.slice_room),
-           o.waits, in(o.list), nullptr)); }},
+           o.waits, in(o.list), o.event)); }},
     {"clEnqueueUnmapMemObject", whole_buffer, mapping, unmap},
     {"clEnqueueNativeKernel", nothing, nothing, [](Operands& o) {
        const auto abilities = o.stage.device.query<cl_bitfield>(CL_DEVICE_EXECUTION_CAPABILITIES);
        require((abilities & CL_EXEC_NATIVE_KERNEL) != 0, "CL_EXEC_NATIVE_KERNEL");
        return o.api.clEnqueueNativeKernel.status(o.queue, do_nothing, in(o.size), sizeof o.size, 0,
-           nullptr, nullptr, o.waits, in(o.list), nullptr); }},
+           nullptr, nullptr, o.waits, in(o.list), o.event); }},
     {"clEnqueueMarkerWithWaitList", nothing, nothing, [](Operands& o) {
-       return o.api.clEnqueueMarkerWithWaitList.status(o.queue, o.waits, in(o.list), nullptr); },
+       return o.api.clEnqueueMarkerWithWaitList.status(o.queue, o.waits, in(o.list), o.event); },
      {1, 2}},
     {"clEnqueueBarrierWithWaitList", nothing, nothing, [](Operands& o) {
-       return o.api.clEnqueueBarrierWithWaitList.status(o.queue, o.waits, in(o.list), nullptr); },
+       return o.api.clEnqueueBarrierWithWaitList.status(o.queue, o.waits, in(o.list), o.event); },
      {1, 2}},
 });
 #undef CLVET_ENQUEUE
@@ -181,9 +184,18 @@ void go_past_depth(Operands& o, Side& side, cl_mem_object_type type) {
   side.origin[2] = image_side / 2;
 }
 
+/// What the command could touch, if a driver ran it unchecked.
+enum Reach : std::uint8_t {
+  inside,    ///< Only its operands, or a sub-buffer's parent.
+  beside,    ///< Also a few bytes after a buffer.
+  around,    ///< Bytes just before a buffer, or far after it where the driver's sums are narrower.
+  anywhere,  ///< Nothing can be put around an image, a null pointer or another context's memory.
+};
+
 /// It is committed on each side of a kind in `here`, if the other side's is in `there`.
 struct Spoiler {
   std::string_view name;
+  Reach reach;
   unsigned here;
   unsigned there;
   Errors errors;
@@ -199,35 +211,40 @@ constexpr cl_int bad_value = CL_INVALID_VALUE;
 
 /// Named `source-NAME` and `target-NAME`.
 constexpr auto of_either_side = std::to_array<Spoiler>({
-    {"null", objects, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = nullptr)},
-    {"null", hosts | pattern | svm, anything, bad_value, CLVET_DO(side.bytes = {})},
-    {"foreign", objects & ~whole_buffer, anything, CL_INVALID_CONTEXT,
+    {"null", anywhere, objects, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = nullptr)},
+    {"null", anywhere, hosts | pattern | svm, anything, bad_value, CLVET_DO(side.bytes = {})},
+    {"foreign", anywhere, objects & ~whole_buffer, anything, CL_INVALID_CONTEXT,
      CLVET_DO(remake(o.stage.foreign(), side))},
-    {"foreign", whole_buffer, nothing, CL_INVALID_CONTEXT,
+    {"foreign", anywhere, whole_buffer, nothing, CL_INVALID_CONTEXT,
      CLVET_DO(remake(o.stage.foreign(), side))},
-    {"is-image", buffers, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = o.stage.image())},
-    {"is-buffer", image, anything, CL_INVALID_MEM_OBJECT, CLVET_DO(side.memory = o.stage.buffer())},
-    {"past-end", range, anything, bad_value, CLVET_DO(side.offset = buffer_size - o.size + 4)},
-    {"past-sub-buffer", range, anything, bad_value,
+    {"is-image", anywhere, buffers, anything, CL_INVALID_MEM_OBJECT,
+     CLVET_DO(side.memory = o.stage.image())},
+    {"is-buffer", anywhere, image, anything, CL_INVALID_MEM_OBJECT,
+     CLVET_DO(side.memory = o.stage.buffer())},
+    {"past-end", beside, range, anything, bad_value,
+     CLVET_DO(side.offset = buffer_size - o.size + 4)},
+    {"past-sub-buffer", inside, range, anything, bad_value,
      CLVET_DO(side.memory = o.stage.sub_buffer(side.memory), side.offset = buffer_size / 2 - 4)},
-    {"offset-wraps", range, anything, bad_value, CLVET_DO(side.offset = huge - 15)},
-    {"null-origin", rectangles | image, anything, bad_value, CLVET_DO(side.origin.clear())},
+    {"offset-wraps", around, range, anything, bad_value, CLVET_DO(side.offset = huge - 15)},
+    {"null-origin", anywhere, rectangles | image, anything, bad_value,
+     CLVET_DO(side.origin.clear())},
     // The region spans 180 bytes, so its last one is the first past the buffer.
-    {"past-end", rectangle, anything, bad_value, CLVET_DO(side.origin = {13, 4, 6})},
-    {"short-row-pitch", rectangles, anything, bad_value, CLVET_DO(side.row = 2)},
-    {"short-slice-pitch", rectangles, anything, bad_value, CLVET_DO(side.slice = 48)},
-    {"ragged-slice-pitch", rectangles, anything, bad_value, CLVET_DO(side.slice = 72)},
-    {"past-width", image, anything, bad_value, CLVET_DO(side.origin[0] = 5)},
-    {"past-height", image, anything, bad_value, CLVET_DO(side.origin[1] = 5)},
-    {"2d-with-third-coordinate", image, anything, bad_value, CLVET_DO(side.origin[2] = 1)},
-    {"past-depth", image, anything, bad_value,
+    {"past-end", beside, rectangle, anything, bad_value, CLVET_DO(side.origin = {13, 4, 6})},
+    {"short-row-pitch", inside, rectangles, anything, bad_value, CLVET_DO(side.row = 2)},
+    {"short-slice-pitch", inside, rectangles, anything, bad_value, CLVET_DO(side.slice = 48)},
+    {"ragged-slice-pitch", inside, rectangles, anything, bad_value, CLVET_DO(side.slice = 72)},
+    {"past-width", anywhere, image, anything, bad_value, CLVET_DO(side.origin[0] = 5)},
+    {"past-height", anywhere, image, anything, bad_value, CLVET_DO(side.origin[1] = 5)},
+    {"2d-with-third-coordinate", anywhere, image, anything, bad_value,
+     CLVET_DO(side.origin[2] = 1)},
+    {"past-depth", anywhere, image, anything, bad_value,
      CLVET_DO(go_past_depth(o, side, CL_MEM_OBJECT_IMAGE3D))},
-    {"past-layers", image, anything, bad_value,
+    {"past-layers", anywhere, image, anything, bad_value,
      CLVET_DO(go_past_depth(o, side, CL_MEM_OBJECT_IMAGE2D_ARRAY))},
-    {"2d-with-slice-pitch", image, host, bad_value, CLVET_DO(side.slice = 256)},
-    {"no-host-access", buffers | image, hosts | mapping, CL_INVALID_OPERATION,
+    {"2d-with-slice-pitch", inside, image, host, bad_value, CLVET_DO(side.slice = 256)},
+    {"no-host-access", inside, buffers | image, hosts | mapping, CL_INVALID_OPERATION,
      CLVET_DO(remake(o.stage, side, CL_MEM_HOST_NO_ACCESS)), {1, 2}},
-    {"opposite-host-access", buffers | image, hosts | mapping, CL_INVALID_OPERATION,
+    {"opposite-host-access", inside, buffers | image, hosts | mapping, CL_INVALID_OPERATION,
      CLVET_DO(remake(o.stage, side,
                      &side == &o.from ? CL_MEM_HOST_WRITE_ONLY : CL_MEM_HOST_READ_ONLY)), {1, 2}},
 });
@@ -235,72 +252,133 @@ constexpr auto of_either_side = std::to_array<Spoiler>({
 /// Here `here` is the source and `there` the target.
 constexpr auto of_the_command = std::to_array<Spoiler>({
     // The control: without it, a driver that refuses everything would pass most of the others.
-    {"none", anything, anything, CL_SUCCESS, CLVET_DO()},
-    {"wait-list-null", anything, anything, CL_INVALID_EVENT_WAIT_LIST, CLVET_DO(o.waits = 1)},
-    {"wait-list-uncounted", anything, anything, CL_INVALID_EVENT_WAIT_LIST,
+    {"none", inside, anything, anything, CL_SUCCESS, CLVET_DO()},
+    {"wait-list-null", inside, anything, anything, CL_INVALID_EVENT_WAIT_LIST,
+     CLVET_DO(o.waits = 1)},
+    {"wait-list-uncounted", inside, anything, anything, CL_INVALID_EVENT_WAIT_LIST,
      CLVET_DO(o.list = {o.stage.user_event()})},
-    {"wait-list-null-event", anything, anything, CL_INVALID_EVENT_WAIT_LIST,
+    {"wait-list-null-event", inside, anything, anything, CL_INVALID_EVENT_WAIT_LIST,
      CLVET_DO(wait_for(o, {o.stage.user_event(), nullptr}))},
-    {"wait-list-foreign-event", anything, anything, CL_INVALID_CONTEXT,
+    {"wait-list-foreign-event", inside, anything, anything, CL_INVALID_CONTEXT,
      CLVET_DO(wait_for(o, {o.stage.user_event(), o.stage.foreign().user_event()}))},
-    {"null-region", rectangles | image, anything, bad_value, CLVET_DO(o.region.clear())},
-    {"null-region", host | pattern | range, image, bad_value, CLVET_DO(o.region.clear())},
-    {"zero-width", rectangles | image, anything, bad_value, CLVET_DO(o.region[0] = 0), {1, 2}},
-    {"zero-width", host | pattern | range, image, bad_value, CLVET_DO(o.region[0] = 0), {1, 2}},
-    {"zero-height", rectangles, anything, bad_value, CLVET_DO(o.region[1] = 0), {1, 2}},
-    {"zero-depth", rectangles, anything, bad_value, CLVET_DO(o.region[2] = 0), {1, 2}},
-    {"2d-with-depth", image, anything, bad_value, CLVET_DO(o.region[2] = 2)},
-    {"2d-with-depth", host | pattern | range, image, bad_value, CLVET_DO(o.region[2] = 2)},
-    {"overlap-forward", range, range, CL_MEM_COPY_OVERLAP,
+    {"null-region", anywhere, rectangles | image, anything, bad_value, CLVET_DO(o.region.clear())},
+    {"null-region", anywhere, host | pattern | range, image, bad_value, CLVET_DO(o.region.clear())},
+    {"zero-width", anywhere, rectangles | image, anything, bad_value,
+     CLVET_DO(o.region[0] = 0), {1, 2}},
+    {"zero-width", anywhere, host | pattern | range, image, bad_value,
+     CLVET_DO(o.region[0] = 0), {1, 2}},
+    {"zero-height", anywhere, rectangles, anything, bad_value, CLVET_DO(o.region[1] = 0), {1, 2}},
+    {"zero-depth", anywhere, rectangles, anything, bad_value, CLVET_DO(o.region[2] = 0), {1, 2}},
+    {"2d-with-depth", anywhere, image, anything, bad_value, CLVET_DO(o.region[2] = 2)},
+    {"2d-with-depth", anywhere, host | pattern | range, image, bad_value,
+     CLVET_DO(o.region[2] = 2)},
+    {"overlap-forward", inside, range, range, CL_MEM_COPY_OVERLAP,
      CLVET_DO(o.to = o.from, o.to.offset = o.size - 1)},
-    {"overlap-backward", range, range, CL_MEM_COPY_OVERLAP,
+    {"overlap-backward", inside, range, range, CL_MEM_COPY_OVERLAP,
      CLVET_DO(o.to = o.from, o.from.offset = o.size - 1)},
-    {"overlap-of-sub-buffers", range, range, CL_MEM_COPY_OVERLAP,
+    {"overlap-of-sub-buffers", inside, range, range, CL_MEM_COPY_OVERLAP,
      CLVET_DO(o.to.memory = o.stage.sub_buffer(side.memory),
               side.memory = o.stage.sub_buffer(side.memory)), {1, 2}},
-    {"overlap", rectangle, rectangle, CL_MEM_COPY_OVERLAP,
+    {"overlap", inside, rectangle, rectangle, CL_MEM_COPY_OVERLAP,
      CLVET_DO(o.to = o.from, o.to.origin = {3, 3, 1})},
-    {"overlap", image, image, CL_MEM_COPY_OVERLAP, CLVET_DO(o.to = o.from, o.to.origin = {3, 3, 0})},
-    {"overlap", svm, svm, CL_MEM_COPY_OVERLAP, CLVET_DO(o.to.bytes = side.bytes.subspan(32))},
-    {"two-pitches-in-one-buffer", rectangle, rectangle, bad_value,
+    {"overlap", inside, image, image, CL_MEM_COPY_OVERLAP,
+     CLVET_DO(o.to = o.from, o.to.origin = {3, 3, 0})},
+    {"overlap", inside, svm, svm, CL_MEM_COPY_OVERLAP,
+     CLVET_DO(o.to.bytes = side.bytes.subspan(32))},
+    {"two-pitches-in-one-buffer", inside, rectangle, rectangle, bad_value,
      CLVET_DO(o.to = o.from, o.to.origin[2] = 2, o.to.row = 32, o.to.slice = 256)},
-    {"formats-differ", image, image, CL_IMAGE_FORMAT_MISMATCH,
+    {"formats-differ", inside, image, image, CL_IMAGE_FORMAT_MISMATCH,
      CLVET_DO(side.memory = o.stage.image(CL_MEM_OBJECT_IMAGE2D, 0, {CL_RGBA, CL_UNSIGNED_INT8}))},
-    {"pattern-size-zero", pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = 0)},
-    {"pattern-size-12", pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = 12, o.size = 48)},
-    {"pattern-size-256", pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = o.size = 256)},
-    {"ragged-size", pattern, range | svm, bad_value, CLVET_DO(o.size = 62)},
-    {"ragged-offset", pattern, range, bad_value, CLVET_DO(o.to.offset = 2)},
-    {"ragged-offset", pattern, svm, bad_value, CLVET_DO(o.to.bytes = o.to.bytes.subspan(2))},
-    {"zero-size", range, mapping, bad_value, CLVET_DO(o.size = 0), {1, 2}},
-    {"unknown-flag", range | image, mapping, bad_value, CLVET_DO(o.map_flags |= no_such_flag)},
-    {"invalidate-and-read", range | image, mapping, bad_value,
+    {"pattern-size-zero", anywhere, pattern, range | svm, bad_value, CLVET_DO(o.pattern_size = 0)},
+    {"pattern-size-12", anywhere, pattern, range | svm, bad_value,
+     CLVET_DO(o.pattern_size = 12, o.size = 48)},
+    {"pattern-size-256", anywhere, pattern, range | svm, bad_value,
+     CLVET_DO(o.pattern_size = o.size = 256)},
+    {"ragged-size", anywhere, pattern, range | svm, bad_value, CLVET_DO(o.size = 62)},
+    {"ragged-offset", anywhere, pattern, range, bad_value, CLVET_DO(o.to.offset = 2)},
+    {"ragged-offset", anywhere, pattern, svm, bad_value,
+     CLVET_DO(o.to.bytes = o.to.bytes.subspan(2))},
+    {"zero-size", anywhere, range, mapping, bad_value, CLVET_DO(o.size = 0), {1, 2}},
+    {"unknown-flag", inside, range | image, mapping, bad_value,
+     CLVET_DO(o.map_flags |= no_such_flag)},
+    {"invalidate-and-read", inside, range | image, mapping, bad_value,
      CLVET_DO(o.map_flags |= CL_MAP_WRITE_INVALIDATE_REGION), {1, 2}},
-    {"write-to-host-read-only", range | image, mapping, CL_INVALID_OPERATION,
+    {"write-to-host-read-only", inside, range | image, mapping, CL_INVALID_OPERATION,
      CLVET_DO(map_for(o, CL_MAP_WRITE, CL_MEM_HOST_READ_ONLY)), {1, 2}},
-    {"invalidate-host-read-only", range | image, mapping, CL_INVALID_OPERATION,
+    {"invalidate-host-read-only", inside, range | image, mapping, CL_INVALID_OPERATION,
      CLVET_DO(map_for(o, CL_MAP_WRITE_INVALIDATE_REGION, CL_MEM_HOST_READ_ONLY)), {1, 2}},
-    {"null-row-pitch", image, mapping, bad_value, CLVET_DO(o.pitch_room.clear())},
-    {"null-slice-pitch", image, mapping, bad_value,
+    {"null-row-pitch", inside, image, mapping, bad_value, CLVET_DO(o.pitch_room.clear())},
+    {"null-slice-pitch", inside, image, mapping, bad_value,
      CLVET_DO(side.memory = o.stage.image(CL_MEM_OBJECT_IMAGE3D), o.slice_room.clear())},
-    {"not-mapped", whole_buffer, mapping, bad_value, CLVET_DO(side.offset = 512)},
+    {"not-mapped", inside, whole_buffer, mapping, bad_value, CLVET_DO(side.offset = 512)},
 });
 #undef CLVET_DO
 // clang-format on
 
-StagedCase case_of(const Enqueue& command, const Spoiler& spoiler, std::string_view prefix,
-                   Side Operands::*side) {
-  return {{fmt::format("api/error/{}/{}{}", command.name, prefix, spoiler.name), error_spec,
-           Level::standard, needs_version(std::max(command.since, spoiler.since))},
-          [&command, &spoiler, side](Stage& stage) {
-            Operands operands{stage, stage.api, stage.queue()};
-            fill_in(stage, operands.from, command.from);
-            fill_in(stage, operands.to, command.to);
-            if ((command.from & rectangles) != 0) operands.region[2] = 2;
-            spoiler.spoil(operands, operands.*side);
-            expect_returned(command.name, command.issue(operands), spoiler.errors.wanted,
-                            spoiler.errors.other);
-          }};
+/// One misuse of one command.
+struct Plot {
+  const Enqueue& command;
+  const Spoiler& spoiler;
+  Side Operands::*side;
+};
+
+Operands valid_operands(Stage& stage, const Enqueue& command) {
+  Operands operands{stage, stage.api, stage.queue()};
+  fill_in(stage, operands.from, command.from);
+  fill_in(stage, operands.to, command.to);
+  if ((command.from & rectangles) != 0) operands.region[2] = 2;
+  return operands;
+}
+
+HeldCommand as_held(const Enqueue& command, Operands& o) {
+  return [&command, &o](const Hold& hold) {
+    o.queue = hold.queue;
+    o.blocking = CL_FALSE;
+    o.event = hold.event;
+    wait_for(o, {hold.gate});
+    return command.issue(o);
+  };
+}
+
+HeldCommand valid_twin(Stage& stage, const Enqueue& command) {
+  return [&stage, &command](const Hold& hold) {
+    Operands operands = valid_operands(stage, command);
+    return as_held(command, operands)(hold);
+  };
+}
+
+/// `enclosed` gives the spoiled side a buffer that has room around it.
+void commit(Stage& stage, const Plot& plot, bool enclosed, bool held) {
+  const Enqueue& command = plot.command;
+  Operands operands = valid_operands(stage, command);
+  if (enclosed) (operands.*plot.side).memory = stage.enclosed_buffer();
+  plot.spoiler.spoil(operands, operands.*plot.side);
+  const auto issue = [&] {
+    if (!held) return command.issue(operands);
+    return issue_held(stage, command.name, valid_twin(stage, command), as_held(command, operands));
+  };
+  expect_errors(stage, command.name, plot.spoiler.errors, issue,
+                enclosed ? ", on a sub-buffer," : "");
+}
+
+void carry_out(Stage& stage, const Plot& plot) {
+  const Reach reach = plot.spoiler.reach;
+  // An unmap or a migration has no range: it moves one of the case's buffers, or nothing.
+  if (reach == inside || plot.command.from == whole_buffer)
+    return commit(stage, plot, false, false);
+  // Only a driver that has refused where it could do no harm is tried on a whole buffer.
+  if (reach != anywhere) commit(stage, plot, true, reach == around);
+  if (reach == beside && !holds_back(stage, plot.command.name, valid_twin(stage, plot.command))) {
+    return;
+  }
+  commit(stage, plot, false, true);
+}
+
+StagedCase case_of(const Plot& plot, std::string_view prefix) {
+  return {
+      {fmt::format("api/error/{}/{}{}", plot.command.name, prefix, plot.spoiler.name), error_spec,
+       Level::standard, needs_version(std::max(plot.command.since, plot.spoiler.since))},
+      [plot](Stage& stage) { carry_out(stage, plot); }};
 }
 
 void declare(Registry& registry) {
@@ -311,15 +389,15 @@ void declare(Registry& registry) {
   for (const Enqueue& command : commands) {
     for (const Spoiler& spoiler : of_the_command) {
       if (fits(spoiler, command.from, command.to)) {
-        cases.push_back(case_of(command, spoiler, "", &Operands::from));
+        cases.push_back(case_of({command, spoiler, &Operands::from}, ""));
       }
     }
     for (const Spoiler& spoiler : of_either_side) {
       if (fits(spoiler, command.from, command.to)) {
-        cases.push_back(case_of(command, spoiler, "source-", &Operands::from));
+        cases.push_back(case_of({command, spoiler, &Operands::from}, "source-"));
       }
       if (fits(spoiler, command.to, command.from)) {
-        cases.push_back(case_of(command, spoiler, "target-", &Operands::to));
+        cases.push_back(case_of({command, spoiler, &Operands::to}, "target-"));
       }
     }
   }

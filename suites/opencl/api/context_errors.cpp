@@ -1,6 +1,7 @@
 // Misuses of the calls on platforms, devices, contexts, queues and events, and calls to optional
 // features that the device lacks.
 #include "suites/framework/absence.hpp"
+#include "suites/opencl/api/hold.hpp"
 #include "suites/opencl/api/misuse.hpp"
 
 namespace clvet::opencl::host_api {
@@ -90,6 +91,7 @@ cl_int wait(Stage& s, cl_uint count, const Events& events) {
 cl_int set_status(Stage& s, cl_int status) {
   cl_event event = s.user_event(CL_SUBMITTED);
   const cl_int result = s.api.clSetUserEventStatus.status(event, status);
+  const AllowedStatuses valid_calls(s.api);
   // Nothing may be released while a user event is unset.
   if (result != CL_SUCCESS) s.api.clSetUserEventStatus(event, CL_COMPLETE);
   return result;
@@ -108,11 +110,19 @@ Stage& without(Stage& s, Capability feature) {
 
 Api& api_without(Stage& s, Capability feature) { return without(s, feature).api; }
 
-cl_int free_absent_svm(Stage& s) {
-  void* pointer = s.host().data();
-  return api_without(s, has_svm)
-      .clEnqueueSVMFree.status(s.queue(), 1, in(pointer), nullptr, nullptr, 0, nullptr, nullptr);
+/// The commands get the host's own memory, which such a device cannot reach. None of them can be
+/// valid here, so a buffer's write shows whether the driver holds commands back.
+cl_int hold_absent_svm(Stage& s, const HeldCommand& command) {
+  const auto write = [&s](const Hold& hold) {
+    return s.api.clEnqueueWriteBuffer.status(hold.queue, s.buffer(), CL_FALSE, 0, 64, in(s.host()),
+                                             1, in(hold.gate), hold.event);
+  };
+  return issue_held(without(s, has_svm), "clEnqueueWriteBuffer", write, command);
 }
+
+/// So that the driver never frees the host's memory itself.
+void CL_CALLBACK free_nothing(cl_command_queue /*queue*/, cl_uint /*count*/, void** /*pointers*/,
+                              void* /*data*/) {}
 
 cl_int make_absent_image_on_buffer(Stage& s) {
   without(s, has_images_from_buffers);
@@ -132,6 +142,9 @@ constexpr Errors bad_queue_properties{bad_value, CL_INVALID_QUEUE_PROPERTIES};
 constexpr cl_int absent = CL_INVALID_OPERATION;
 
 // clang-format off
+#define CLVET_SVM(function, ...) [](Stage& s) { return hold_absent_svm(s, [&s](const Hold& hold) { \
+  return s.api.function.status(hold.queue, __VA_ARGS__, 1, in(hold.gate), hold.event); }); }
+
 constexpr auto misuses = std::to_array<Misuse>({
     {"clGetDeviceIDs/no-type", CL_INVALID_DEVICE_TYPE, CLVET_TRY(list_devices(s, 0, 0, 0, true))},
     {"clGetDeviceIDs/no-room", bad_value,
@@ -248,19 +261,15 @@ constexpr auto misuses = std::to_array<Misuse>({
     {"clGetKernelSubGroupInfo/unsupported", absent,
      CLVET_TRY(api_without(s, has_sub_groups).clGetKernelSubGroupInfo.status(
          s.kernel(), s.id, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, nullptr, 64, out(s.host()), nullptr))},
-    {"clEnqueueSVMFree/unsupported", absent, free_absent_svm},
+    {"clEnqueueSVMFree/unsupported", absent,
+     CLVET_SVM(clEnqueueSVMFree, 1, in(static_cast<void*>(s.host().data())), free_nothing, nullptr)},
     {"clEnqueueSVMMemcpy/unsupported", absent,
-     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMMemcpy.status(
-         s.queue(), CL_TRUE, out(s.host()), in(s.host()), 64, 0, nullptr, nullptr))},
+     CLVET_SVM(clEnqueueSVMMemcpy, CL_FALSE, out(s.host()), in(s.host()), 64)},
     {"clEnqueueSVMMemFill/unsupported", absent,
-     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMMemFill.status(
-         s.queue(), shared(s.host()), in(s.host()), 4, 64, 0, nullptr, nullptr))},
+     CLVET_SVM(clEnqueueSVMMemFill, shared(s.host()), in(s.host()), 4, 64)},
     {"clEnqueueSVMMap/unsupported", absent,
-     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMMap.status(
-         s.queue(), CL_TRUE, CL_MAP_READ, shared(s.host()), 64, 0, nullptr, nullptr))},
-    {"clEnqueueSVMUnmap/unsupported", absent,
-     CLVET_TRY(api_without(s, has_svm).clEnqueueSVMUnmap.status(
-         s.queue(), shared(s.host()), 0, nullptr, nullptr))},
+     CLVET_SVM(clEnqueueSVMMap, CL_FALSE, CL_MAP_READ, shared(s.host()), 64)},
+    {"clEnqueueSVMUnmap/unsupported", absent, CLVET_SVM(clEnqueueSVMUnmap, shared(s.host()))},
     {"clSetKernelArgSVMPointer/unsupported", absent,
      CLVET_TRY(api_without(s, has_svm).clSetKernelArgSVMPointer.status(
          s.kernel(), 0, shared(s.host())))},
@@ -269,6 +278,7 @@ constexpr auto misuses = std::to_array<Misuse>({
          s.kernel(), CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool),
          in(cl_bool{CL_TRUE})))},
 });
+#undef CLVET_SVM
 // clang-format on
 
 void declare(Registry& registry) { add_misuses(registry, misuses); }

@@ -3,6 +3,7 @@
 
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
+#include "suites/opencl/replay.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {
@@ -50,6 +51,8 @@ void lists(Stage& s) {
 template <cl_device_type Filter>
 void makes_context(Stage& s) {
   const bool exists = !devices_of(s.device, Filter).empty();
+  const AllowedStatuses allowed(s.api, "clCreateContextFromType",
+                                {exists ? CL_SUCCESS : CL_DEVICE_NOT_FOUND});
   const Attempt<cl_context> result = s.api.clCreateContextFromType.attempt(
       in(platform_properties(s.device)), Filter, nullptr, nullptr);
   const Context context(s.api, result.status == CL_SUCCESS ? result.made : nullptr);
@@ -225,6 +228,7 @@ void queue_needs_a_device_of_its_context(Stage& s, const Partition& partition) {
   const Context context(s.api,
                         s.api.clCreateContext(in(platform_properties(s.device)), 1,
                                               in(partition.parts[0].get()), nullptr, nullptr));
+  const AllowedStatuses allowed(s.api, "clCreateCommandQueue", {CL_INVALID_DEVICE});
   const auto result = s.api.clCreateCommandQueue.attempt(context, partition.parts[1], 0);
   const Queue queue(s.api, result.status == CL_SUCCESS ? result.made : nullptr);
   expect_returned("clCreateCommandQueue for a sibling of the context's device", result.status,

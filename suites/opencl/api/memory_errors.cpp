@@ -183,10 +183,11 @@ StagedCase case_of(const Maker& maker, const Spoiler& spoiler) {
             Recipe recipe{stage};
             if (maker.bit == image_3d) recipe.make_3d();
             spoiler.spoil(recipe);
-            const Attempt<cl_mem> result = maker.make(stage.api, stage.context(), recipe);
-            if (result.status == CL_SUCCESS) stage.keep(result.made);
-            expect_returned(maker.name, refusal(result), spoiler.errors.wanted,
-                            spoiler.errors.other);
+            expect_errors(stage, maker.name, spoiler.errors, [&] {
+              const Attempt<cl_mem> result = maker.make(stage.api, stage.context(), recipe);
+              if (result.status == CL_SUCCESS) stage.keep(result.made);
+              return refusal(result);
+            });
           }};
 }
 
@@ -201,6 +202,12 @@ cl_int carve(Stage& s, cl_mem parent, cl_mem_flags flags,
 template <cl_mem_flags Parents, cl_mem_flags Own>
 cl_int carve_with(Stage& s) {
   return carve(s, s.buffer(Parents), Own);
+}
+
+/// As little before it as alignment allows, which is in the spare memory around a host pointer.
+cl_int carve_before_the_start(Stage& s) {
+  const size_t step = std::max<size_t>(origin_alignment(s.device), 16);
+  return carve(s, s.buffer(), 0, {{size_t{0} - step, step + 16}});
 }
 
 cl_int list_formats(Stage& s, cl_mem_flags flags, cl_mem_object_type type, cl_uint room) {
@@ -261,8 +268,7 @@ constexpr auto misuses = std::to_array<Misuse>({
     {"clCreateSubBuffer/null-region", bad_value, CLVET_TRY(carve(s, s.buffer(), 0, {}))},
     {"clCreateSubBuffer/past-end", bad_value,
      CLVET_TRY(carve(s, s.buffer(), 0, {{0, buffer_size + 1}}))},
-    {"clCreateSubBuffer/origin-wraps", bad_value,
-     CLVET_TRY(carve(s, s.buffer(), 0, {{size_t{0} - 0x10000, 0x10010}}))},
+    {"clCreateSubBuffer/origin-wraps", bad_value, carve_before_the_start},
     {"clCreateSubBuffer/zero-size", CL_INVALID_BUFFER_SIZE,
      CLVET_TRY(carve(s, s.buffer(), 0, {{0, 0}}))},
     {"clCreateSubBuffer/misaligned", CL_MISALIGNED_SUB_BUFFER_OFFSET,

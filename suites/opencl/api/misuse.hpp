@@ -3,6 +3,7 @@
 
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
+#include "suites/opencl/replay.hpp"
 
 namespace clvet::opencl::host_api {
 
@@ -18,6 +19,16 @@ struct Errors {
   /// For a misuse that breaks two rules at once: a driver may report either.
   cl_int other;
 };
+
+/// Fails unless the call of `function` that `commit` makes returns one of the errors. `how` follows
+/// the function's name in the message.
+inline void expect_errors(Stage& stage, std::string_view function, Errors errors,
+                          const std::function<cl_int()>& commit, std::string_view how = "") {
+  std::vector<cl_int> right{errors.wanted};
+  if (errors.other < 0) right.push_back(errors.other);
+  const AllowedStatuses allowed(stage.api, function, std::move(right));
+  expect_returned(fmt::format("{}{}", function, how), commit(), errors.wanted, errors.other);
+}
 
 struct Misuse {
   /// `FUNCTION/MISUSE`
@@ -36,9 +47,8 @@ inline void add_misuses(Registry& registry, std::span<const Misuse> misuses) {
     cases.push_back({{fmt::format("api/error/{}", misuse.name), error_spec, Level::standard,
                       needs_version(misuse.since)},
                      [&misuse](Stage& stage) {
-                       expect_returned(misuse.name.substr(0, misuse.name.find('/')),
-                                       misuse.commit(stage), misuse.errors.wanted,
-                                       misuse.errors.other);
+                       expect_errors(stage, misuse.name.substr(0, misuse.name.find('/')),
+                                     misuse.errors, [&] { return misuse.commit(stage); });
                      }});
   }
   registry.add(staged_batch(std::move(cases)));

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "suites/framework/absence.hpp"
+#include "suites/opencl/api/hold.hpp"
 #include "suites/opencl/api/misuse.hpp"
 
 namespace clvet::opencl::host_api {
@@ -94,7 +95,10 @@ cl_int link_with_unknown_option(Stage& s) {
 template <bool Compile>
 cl_int rebuild_under_a_kernel(Stage& s) {
   cl_program program = s.unbuilt();
-  s.api.clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr);
+  {
+    const AllowedStatuses valid_calls(s.api);
+    s.api.clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr);
+  }
   s.kernel_of(program, "add");
   return Compile ? s.api.clCompileProgram.status(program, 0, nullptr, nullptr, 0, nullptr, nullptr,
                                                  nullptr, nullptr)
@@ -138,10 +142,18 @@ const Kernel& half_ready(Stage& s) {
   return kernel;
 }
 
+/// A launch with an unset argument or an impossible range may write anywhere, or never end.
 cl_int launch(Stage& s, cl_kernel kernel, cl_uint dimensions, const Sizes& global,
               const Sizes& local = {}, const Sizes& offset = {}) {
-  return s.api.clEnqueueNDRangeKernel.status(s.queue(), kernel, dimensions, in(offset), in(global),
-                                             in(local), 0, nullptr, nullptr);
+  const auto& enqueue = s.api.clEnqueueNDRangeKernel;
+  const auto valid = [&](const Hold& hold) {
+    return enqueue.status(hold.queue, s.ready_kernel(), 1, nullptr, in(size_t{64}), nullptr, 1,
+                          in(hold.gate), hold.event);
+  };
+  return issue_held(s, "clEnqueueNDRangeKernel", valid, [&](const Hold& hold) {
+    return enqueue.status(hold.queue, kernel, dimensions, in(offset), in(global), in(local), 1,
+                          in(hold.gate), hold.event);
+  });
 }
 
 cl_int launch_past_dimensions(Stage& s) {
@@ -173,7 +185,12 @@ cl_int launch_empty(Stage& s, const Sizes& global) {
 }
 
 cl_int task(Stage& s, cl_kernel kernel) {
-  return s.api.clEnqueueTask.status(s.queue(), kernel, 0, nullptr, nullptr);
+  const auto enqueue = [&s](const Hold& hold, cl_kernel launched) {
+    return s.api.clEnqueueTask.status(hold.queue, launched, 1, in(hold.gate), hold.event);
+  };
+  return issue_held(
+      s, "clEnqueueTask", [&](const Hold& hold) { return enqueue(hold, s.ready_kernel()); },
+      [&](const Hold& hold) { return enqueue(hold, kernel); });
 }
 
 void CL_CALLBACK do_nothing(void* /*arguments*/) {}
@@ -317,7 +334,7 @@ constexpr auto misuses = std::to_array<Misuse>({
     {"clEnqueueNDRangeKernel/last-argument-unset", CL_INVALID_KERNEL_ARGS,
      CLVET_TRY(launch(s, half_ready(s), 1, {64}))},
     {"clEnqueueNDRangeKernel/no-dimensions", CL_INVALID_WORK_DIMENSION,
-     CLVET_TRY(launch(s, s.ready_kernel(), 0, {1}))},
+     CLVET_TRY(launch(s, s.ready_kernel(), 0, {1, 1, 1}))},
     {"clEnqueueNDRangeKernel/too-many-dimensions", CL_INVALID_WORK_DIMENSION, launch_past_dimensions},
     {"clEnqueueNDRangeKernel/null-range", CL_INVALID_GLOBAL_WORK_SIZE, CLVET_TRY(launch_empty(s, {}))},
     {"clEnqueueNDRangeKernel/empty-range", CL_INVALID_GLOBAL_WORK_SIZE,

@@ -14,6 +14,7 @@ constexpr std::uint8_t poison = 0xa5;
 constexpr std::uint8_t other_poison = 0x5a;
 /// Enough to absorb the whole of an answer that is longer than the driver said.
 constexpr size_t band = 4096;
+constexpr std::string_view any_query = "clGet";
 constexpr size_t unset = ~size_t{0};
 
 size_t size_of(const Ask& ask, const Query& query) {
@@ -51,7 +52,7 @@ void expect_well_formed(const Query& query, const Bytes& answer) {
 }
 
 /// The size, the value in just that room and the value in more room all agree.
-void answers(const Ask& ask, const Query& query) {
+void answers(Stage& /*stage*/, const Ask& ask, const Query& query) {
   const size_t size = size_of(ask, query);
   Bytes exact(size + band, poison);
   expect_returned(fmt::format("asking for {}", query.name),
@@ -82,7 +83,7 @@ size_t size_of_some_answer(const Ask& ask, const Query& query) {
   return size;
 }
 
-void ignores_room_without_place(const Ask& ask, const Query& query) {
+void ignores_room_without_place(Stage& /*stage*/, const Ask& ask, const Query& query) {
   const size_t size = size_of_some_answer(ask, query);
   const std::string what =
       fmt::format("asking for the size of {} with a NULL value and room for 1 byte", query.name);
@@ -91,9 +92,10 @@ void ignores_room_without_place(const Ask& ask, const Query& query) {
   expect_equal("the size after " + what, told, size);
 }
 
-void refuses_too_little_room(const Ask& ask, const Query& query) {
+void refuses_too_little_room(Stage& stage, const Ask& ask, const Query& query) {
   const size_t size = size_of_some_answer(ask, query);
   Bytes memory(size + band, poison);
+  const AllowedStatuses allowed(stage.api, any_query, {CL_INVALID_VALUE});
   expect_returned(
       fmt::format("asking for the {} bytes of {} with room for one less", size, query.name),
       ask(query.id, size - 1, out(memory), nullptr), CL_INVALID_VALUE);
@@ -114,7 +116,7 @@ void add_queries(Registry& registry, const Subject& subject) {
     cases.push_back(
         {{fmt::format("api/query/{}/{}/{}", subject.name, query.name, aspect), subject.spec,
           Level::standard, [offer = query.offer](Device& device) { offer.require_on(device); }},
-         [bind = subject.bind, query, check](Stage& s) { check(bind(s), query); }});
+         [bind = subject.bind, query, check](Stage& s) { check(s, bind(s), query); }});
   };
   for (const Query& query : subject.queries) {
     add(query, "answer", answers);
@@ -124,6 +126,7 @@ void add_queries(Registry& registry, const Subject& subject) {
   cases.push_back({{fmt::format("api/query/{}/unknown-name", subject.name), subject.spec},
                    [bind = subject.bind](Stage& stage) {
                      const Ask ask = bind(stage);
+                     const AllowedStatuses allowed(stage.api, any_query, {CL_INVALID_VALUE});
                      expect_returned("a query of no known name",
                                      ask(no_such_name, buffer_size, out(stage.host()), nullptr),
                                      CL_INVALID_VALUE);

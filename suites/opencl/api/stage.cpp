@@ -4,7 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "suites/framework/stranded.hpp"
 #include "suites/opencl/api/capabilities.hpp"
+#include "suites/opencl/replay.hpp"
 #include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::host_api {
@@ -30,8 +32,12 @@ kernel void pictures(read_only image2d_t from, write_only image2d_t to, sampler_
   write_imagef(to, (int2)(0), read_imagef(from, sampler, (int2)(0)));
 })";
 
-Stage::Stage(Device& runs_on, Device& elsewhere)
-    : device(runs_on), api(runs_on.api()), id(runs_on.id()), elsewhere_(elsewhere) {}
+Stage::Stage(Device& runs_on, Device& elsewhere, HeldBack& known)
+    : device(runs_on),
+      api(runs_on.api()),
+      id(runs_on.id()),
+      held_back(known),
+      elsewhere_(elsewhere) {}
 
 Stage::~Stage() {
   if (host_.empty() && svm_.empty()) return;
@@ -47,8 +53,10 @@ Stage::~Stage() {
   }
 }
 
+const Queue& Stage::own_queue() { return queues_.emplace_back(device.make_queue()); }
+
 Stage& Stage::foreign() {
-  if (!foreign_) foreign_ = std::make_unique<Stage>(elsewhere_, device);
+  if (!foreign_) foreign_ = std::make_unique<Stage>(elsewhere_, device, held_back);
   return *foreign_;
 }
 
@@ -69,7 +77,14 @@ cl_mem Stage::buffer(cl_mem_flags flags) {
 }
 
 cl_mem Stage::sub_buffer(cl_mem parent) {
+  const AllowedStatuses valid_calls(api);
   const cl_buffer_region region{0, buffer_size / 2};
+  return keep(api.clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, in(region)));
+}
+
+cl_mem Stage::enclosed_buffer() {
+  const cl_buffer_region region{std::max(origin_alignment(device), buffer_size), buffer_size};
+  cl_mem parent = keep(api.clCreateBuffer(context(), 0, 2 * region.origin + buffer_size, nullptr));
   return keep(api.clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, in(region)));
 }
 
@@ -144,6 +159,7 @@ const Kernel& Stage::ready_kernel() {
 }
 
 cl_event Stage::user_event(cl_int status) {
+  const AllowedStatuses valid_calls(api);
   const Event& event = events_.emplace_back(api, api.clCreateUserEvent(context()));
   if (status != CL_SUBMITTED) api.clSetUserEventStatus(event, status);
   return event;
@@ -164,9 +180,16 @@ Batch staged_batch(std::vector<StagedCase> cases) {
   const auto kept = std::make_shared<const std::vector<StagedCase>>(std::move(cases));
   batch.prepare = [kept](Device& device, std::span<const std::size_t>) {
     const auto elsewhere = std::make_shared<Device>(device.api(), device.platform(), device.id());
-    return [kept, elsewhere](Device& runs_on, std::size_t index) {
-      Stage stage(runs_on, *elsewhere);
-      (*kept)[index].body(stage);
+    const auto held_back = std::make_shared<HeldBack>();
+    return [kept, elsewhere, held_back](Device& runs_on, std::size_t index) {
+      auto stage = std::make_unique<Stage>(runs_on, *elsewhere, *held_back);
+      try {
+        (*kept)[index].body(*stage);
+      } catch (const WrongStatus& failure) {
+        if (!stage->stranded) throw;
+        [[maybe_unused]] const Stage* const left_to_the_probes_end = stage.release();
+        throw Stranded(failure);
+      }
     };
   };
   return batch;
@@ -195,6 +218,10 @@ void expect_returned(std::string_view what, cl_int status, cl_int wanted, cl_int
       std::move(right));
 }
 
+std::size_t origin_alignment(const Device& device) {
+  return device.query<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+}
+
 void expect_adds(Stage& stage, const Queue& queue, const Program& program) {
   std::vector<cl_uint> values(256);
   std::iota(values.begin(), values.end(), 1000);
@@ -210,6 +237,7 @@ void expect_adds(Stage& stage, const Queue& queue, const Program& program) {
 
 std::vector<cl_device_id> devices_of(const Device& device, cl_device_type type) {
   const auto& list = device.api().clGetDeviceIDs;
+  const AllowedStatuses allowed(device.api(), "clGetDeviceIDs", {CL_SUCCESS, CL_DEVICE_NOT_FOUND});
   cl_uint count = 0;
   const cl_int status = list.status(device.platform(), type, 0, nullptr, out(count));
   if (status == CL_DEVICE_NOT_FOUND) return {};

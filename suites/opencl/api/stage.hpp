@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -28,17 +29,22 @@ extern const std::string_view local_source;
 /// `pictures(read_only image2d_t, write_only image2d_t, sampler_t)`.
 extern const std::string_view image_source;
 
+/// For each function that has been tried, whether a user event holds its command back.
+using HeldBack = std::map<std::string_view, bool>;
+
 /// Each call makes a new object, or skips the case if the device cannot have one.
 class Stage {
  public:
   /// `elsewhere` is the same device with another context.
-  Stage(Device& runs_on, Device& elsewhere);
+  Stage(Device& runs_on, Device& elsewhere, HeldBack& known);
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   ~Stage();
 
   cl_context context() { return device.context(); }
   cl_command_queue queue() { return device.queue(); }
+  /// A queue that nothing else uses, flushes or finishes.
+  const Queue& own_queue();
   /// For objects of another context.
   Stage& foreign();
 
@@ -47,6 +53,8 @@ class Stage {
   std::span<std::uint8_t> host();
   cl_mem buffer(cl_mem_flags flags = 0);
   cl_mem sub_buffer(cl_mem parent);
+  /// `buffer_size` bytes amid spare ones on the device too: a sub-buffer, in its parent's middle.
+  cl_mem enclosed_buffer();
   cl_mem image(cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D, cl_mem_flags flags = 0,
                cl_image_format format = rgba8);
   cl_mem pipe();
@@ -73,6 +81,10 @@ class Stage {
   Device& device;
   Api& api;
   const cl_device_id id;
+  /// Shared with other cases.
+  HeldBack& held_back;
+  /// The driver has a command that must never run, so nothing may be finished or released.
+  bool stranded = false;
 
  private:
   Device& elsewhere_;
@@ -112,6 +124,9 @@ std::function<void(Device&)> needs_version(Version least);
 
 /// Fails unless the latest call returned `wanted`, or `other` where two rules apply.
 void expect_returned(std::string_view what, cl_int status, cl_int wanted, cl_int other = 1);
+
+/// The spacing of sub-buffers' origins, in bytes.
+std::size_t origin_alignment(const Device& device);
 
 /// Runs `add` from the program in the queue, and checks its results.
 void expect_adds(Stage& stage, const Queue& queue, const Program& program);

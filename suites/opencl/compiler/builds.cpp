@@ -6,6 +6,7 @@
 
 #include "suites/opencl/compiler/programs.hpp"
 #include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/replay.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {
@@ -87,6 +88,7 @@ const std::string& optional_source() {
 
 Program failed_build(Device& device) {
   Program program = from_source(device, optional_source());
+  const AllowedStatuses allowed(device.api(), "clBuildProgram", {CL_BUILD_PROGRAM_FAILURE});
   expect_returned("clBuildProgram, with an #error,", try_build(device, program),
                   {CL_BUILD_PROGRAM_FAILURE});
   return program;
@@ -142,6 +144,8 @@ void rebuilds_after_failure(Device& device) {
 void notifies(Device& device, bool succeeds) {
   const Program program = from_source(device, succeeds ? sound_source() : optional_source());
   Notification& seen = Notification::make(device);
+  const AllowedStatuses allowed(device.api(), "clBuildProgram",
+                                {CL_SUCCESS, succeeds ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE});
   const cl_int status = device.api().clBuildProgram.status(program, 1, in(device.id()), nullptr,
                                                            Notification::notify, shared(seen));
   expect_returned("clBuildProgram", status,
@@ -222,6 +226,7 @@ void refuses(Device& device, const Error& error) {
   const Program program = from_source(
       device, fmt::format("kernel void wrong(global int* out, constant int* table) {{ {} }}\n",
                           error.statements));
+  const AllowedStatuses allowed(device.api(), "clBuildProgram", {CL_BUILD_PROGRAM_FAILURE});
   expect_returned(fmt::format("clBuildProgram, for `{}`,", error.statements),
                   try_build(device, program), {CL_BUILD_PROGRAM_FAILURE});
 }

@@ -1,5 +1,6 @@
 // Separate compilation: objects, embedded headers, libraries, linker options, and their binaries.
 #include "suites/opencl/compiler/programs.hpp"
+#include "suites/opencl/replay.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {
@@ -64,6 +65,7 @@ void calls_a_kernel_of_another_object(Device& device) {
 
 void refuses_an_undefined_function(Device& device) {
   const Program object = caller(device);
+  const AllowedStatuses allowed(device.api(), "clLinkProgram", {CL_LINK_PROGRAM_FAILURE});
   const auto link = device.api().clLinkProgram.attempt(
       device.context(), 1, in(device.id()), nullptr, 1, in(object.get()), nullptr, nullptr);
   const Program program(device.api(), link.made);
@@ -75,6 +77,7 @@ void refuses_an_undefined_function(Device& device) {
 
 void refuses_to_compile_an_error(Device& device) {
   const Program program = from_source(device, "#error planted\n");
+  const AllowedStatuses allowed(device.api(), "clCompileProgram", {CL_COMPILE_PROGRAM_FAILURE});
   expect_returned("clCompileProgram, with an #error,",
                   device.api().clCompileProgram.status(program, 0, nullptr, nullptr, 0, nullptr,
                                                        nullptr, nullptr, nullptr),
@@ -118,7 +121,7 @@ void includes(Device& device, const std::string& name, const std::vector<Header>
 }
 
 void prefers_an_embedded_header(Device& device) {
-  const HeaderFolder folder;
+  const HeaderFolder folder(device);
   folder.write("value.h", "#define VALUE 900\n");
   includes(device, "<value.h>", {{"value.h", "#define VALUE 4\n"}}, folder.option());
 }

@@ -7,6 +7,7 @@
 #include "suites/opencl/compiler/programs.hpp"
 #include "suites/opencl/language.hpp"
 #include "suites/opencl/output.hpp"
+#include "suites/opencl/replay.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {
@@ -94,7 +95,7 @@ std::string including(std::string_view header) {
 }
 
 void searches_folders_in_order(Device& device) {
-  const HeaderFolder folder;
+  const HeaderFolder folder(device);
   folder.write("first/value.h", "#include \"deep/part.h\"\n#define VALUE (10 + PART)\n");
   folder.write("second/value.h", "#define VALUE 900\n");
   folder.write("second/deep/part.h", "#define PART 3\n");
@@ -103,14 +104,14 @@ void searches_folders_in_order(Device& device) {
 }
 
 void searches_a_quoted_folder(Device& device) {
-  const HeaderFolder folder;
+  const HeaderFolder folder(device);
   folder.write("two words/value.h", "#define VALUE 21\n");
   expect_answer(device, device.build(including("\"value.h\""), folder.option("two words")), 1, 21);
 }
 
 /// A cache that knows only the source and the options gives the old program.
 void sees_an_edited_header(Device& device) {
-  const HeaderFolder folder;
+  const HeaderFolder folder(device);
   for (const cl_uint value : {4U, 8U}) {
     folder.write("value.h", fmt::format("#define VALUE {}\n", value));
     expect_answer(device, device.build(including("\"value.h\""), folder.option()), 1, value);
@@ -138,6 +139,7 @@ void inhibits_warnings(Device& device) {
 
 void makes_warnings_errors(Device& device) {
   const Program program = from_source(device, warned_source(device));
+  const AllowedStatuses allowed(device.api(), "clBuildProgram", {CL_BUILD_PROGRAM_FAILURE});
   expect_returned("clBuildProgram, with -Werror and a warning,",
                   try_build(device, program, "-Werror"), {CL_BUILD_PROGRAM_FAILURE});
 }
@@ -155,6 +157,9 @@ void refuses_uneven_groups(Device& device) {
   expect_same_values("the output of even groups", stored.collect(), {7, 7, 7, 7});
   const std::size_t global = 3;
   const std::size_t local = 2;
+  // A driver that rounds the range up stays in the four values.
+  const AllowedStatuses allowed(device.api(), "clEnqueueNDRangeKernel",
+                                {CL_INVALID_WORK_GROUP_SIZE});
   expect_returned(
       "clEnqueueNDRangeKernel, for 3 work-items in groups of 2,",
       device.api().clEnqueueNDRangeKernel.status(device.queue(), kernel, 1, nullptr, in(global),
@@ -213,6 +218,8 @@ void add_languages(Registry& registry) {
     registry.add(
         {"compiler/option/cl-std-not-offered/CL" + number, spec, Level::full, needs(false)},
         [option](Device& device) {
+          const AllowedStatuses allowed(device.api(), "clBuildProgram",
+                                        {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS});
           expect_returned("clBuildProgram, with " + option + ",",
                           try_build(device, from_source(device, answer_kernel("x")), option),
                           {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS});

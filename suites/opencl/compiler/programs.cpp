@@ -8,6 +8,7 @@
 
 #include "suites/opencl/events/gate.hpp"
 #include "suites/opencl/output.hpp"
+#include "suites/opencl/replay.hpp"
 #include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::compiler {
@@ -184,10 +185,11 @@ void Notification::expect_call(const Program& program, cl_build_status wanted) c
          status_.load(), wanted);
 }
 
-HeaderFolder::HeaderFolder() {
+HeaderFolder::HeaderFolder(const Device& device) {
   std::error_code error;
   root_ = std::filesystem::temp_directory_path(error) / "clvet-headers-XXXXXX";
   require(!error && mkdtemp(root_.data()) != nullptr, "a temporary folder that can be written");
+  if (ReplayRecord* record = ReplayRecord::of(device.api())) record->add_header_folder(root_);
 }
 
 HeaderFolder::~HeaderFolder() {

@@ -69,7 +69,7 @@ class Notification {
 /// A temporary folder for `-I`.
 class HeaderFolder {
  public:
-  HeaderFolder();
+  explicit HeaderFolder(const Device& device);
   HeaderFolder(const HeaderFolder&) = delete;
   HeaderFolder& operator=(const HeaderFolder&) = delete;
   ~HeaderFolder();

@@ -4,6 +4,7 @@
 
 #include "suites/opencl/events/profile.hpp"
 #include "suites/opencl/events/staged_command.hpp"
+#include "suites/opencl/replay.hpp"
 #include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::events {
@@ -90,6 +91,8 @@ void keeps_the_hosts_pace(Device& device, const Stamp& stamp, std::chrono::milli
 }
 
 void expect_no_stamps(const Event& event, std::string_view which) {
+  const AllowedStatuses allowed(event.api(), "clGetEventProfilingInfo",
+                                {CL_PROFILING_INFO_NOT_AVAILABLE});
   for (const Stamp& stamp : stamps) {
     cl_ulong value = 0;
     const cl_int status = event.api().clGetEventProfilingInfo.status(

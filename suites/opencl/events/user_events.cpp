@@ -3,6 +3,7 @@
 
 #include "suites/opencl/events/callback_record.hpp"
 #include "suites/opencl/events/staged_command.hpp"
+#include "suites/opencl/replay.hpp"
 #include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::events {
@@ -50,12 +51,21 @@ void holds_several_queues(Device& device) {
 }
 
 void expect_wait_reports_failure(const Event& event) {
+  const AllowedStatuses allowed(event.api(), "clWaitForEvents",
+                                {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});
   expect_returned("clWaitForEvents", event.api().clWaitForEvents.status(1, in(event.get())),
                   CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
-void expect_terminated(const Event& event) {
+/// What the wait returns is another case's matter.
+void wait_for_the_end(const Event& event) {
+  const AllowedStatuses allowed(event.api(), "clWaitForEvents",
+                                {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_SUCCESS});
   static_cast<void>(event.api().clWaitForEvents.status(1, in(event.get())));
+}
+
+void expect_terminated(const Event& event) {
+  wait_for_the_end(event);
   const cl_int status = status_of(event.api(), event);
   if (status < 0) return;
   throw WrongValue(
@@ -96,7 +106,7 @@ void shows_in_its_commands_status(Device& device) {
 void reaches_a_callback(Device& device) {
   std::optional<CallbackRecord> record;
   const auto check = [&](const Event& done) {
-    static_cast<void>(device.api().clWaitForEvents.status(1, in(done.get())));
+    wait_for_the_end(done);
     const cl_int status = record->await();
     expect(status < 0, "the callback of a terminated command was given {}, not an error",
            execution_status_text(status));

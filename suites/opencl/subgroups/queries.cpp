@@ -5,6 +5,7 @@
 
 #include "suites/opencl/language.hpp"
 #include "suites/opencl/output.hpp"
+#include "suites/opencl/replay.hpp"
 #include "suites/opencl/status.hpp"
 #include "suites/opencl/subgroups/teams.hpp"
 #include "suites/opencl/suite.hpp"
@@ -216,9 +217,11 @@ struct Misuse {
 
 void refuses(Device& device, const Misuse& misuse) {
   const Kernel kernel = make_kernel(device);
-  const Sizes input{1};
-  Sizes output(1);
+  // A driver that ignores the sizes may take either for three dimensions.
+  const Sizes input{1, 1, 1};
+  Sizes output(3);
   const Sizes none;
+  const AllowedStatuses allowed(device.api(), "clGetKernelSubGroupInfo", {CL_INVALID_VALUE});
   const cl_int status = device.api().clGetKernelSubGroupInfo.status(
       kernel, device.id(), misuse.query, misuse.input_size, in(misuse.has_input ? input : none),
       misuse.room, out(output), nullptr);

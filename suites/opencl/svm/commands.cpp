@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/replay.hpp"
 #include "suites/opencl/status.hpp"
 #include "suites/opencl/svm/allocation.hpp"
 
@@ -88,6 +89,7 @@ void copies_within(Device& device, const Kind& kind) {
 
 void refuses_an_overlap(Device& device, const Kind& kind) {
   const Allocation memory(device, kind, 1000);
+  const AllowedStatuses allowed(device.api(), "clEnqueueSVMMemcpy", {CL_MEM_COPY_OVERLAP});
   for (const std::size_t to : {1, 100, 199}) {
     const cl_int status = device.api().clEnqueueSVMMemcpy.status(
         device.queue(), CL_TRUE, memory.at(to), memory.at(100), 100, 0, nullptr, nullptr);
