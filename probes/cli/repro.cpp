@@ -1,13 +1,17 @@
 // clvet repro: runs one case with its calls traced, and prints a C program that shows its failure.
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "probes/cli/commands.hpp"
 #include "probes/cli/invocation.hpp"
 #include "probes/cli/output.hpp"
+#include "probes/report/redaction.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/host.hpp"
+#include "probes/system/identity.hpp"
 
 namespace clvet {
 namespace {
@@ -46,9 +50,42 @@ std::vector<std::string> heading(const Report& report, const DeviceOfIcd& listed
                 "",
                 fmt::format("It {} on the fault, exits 0 without it, and 77 where it cannot run.",
                             died ? "dies or exits 1" : "exits 1"),
+                "With no argument it takes only the device above, and sets the variables it needs.",
                 fmt::format("Written by clvet {} with the seed {}.", report.tool.version,
                             report.tool.seed)});
   return lines;
+}
+
+/// `use` says what is private in such a text.
+ProgramText for_program(const std::string& text, const Redactor& redactor,
+                        Redactor::Use use = Redactor::Use::text) {
+  if (redactor(text, use) == text) return {text};
+  return {redactor(shell_word(text), Redactor::Use::command), true};
+}
+
+Transcribe request_for(const Report& report, const DeviceOfIcd& listed, const Result& result,
+                       const std::string& trace) {
+  const Redactor redactor = redactor_for(report, own_identity());
+  const Icd& icd = *listed.icd;
+  const std::string library = icd.library_path.empty() ? icd.library : icd.library_path;
+  const std::string file =
+      icd.file.ends_with(".icd") ? std::filesystem::absolute(icd.file).string() : library;
+  Transcribe request{.trace = trace,
+                     .heading = heading(report, listed, result),
+                     .platform = for_program(listed.platform->name, redactor, Redactor::Use::name),
+                     .device = for_program(listed.device->name, redactor, Redactor::Use::name),
+                     .index = std::stoul(listed.device->id.substr(icd.id.size() + 1)),
+                     .icd = for_program(file, redactor),
+                     .library = for_program(library, redactor)};
+  for (std::string& line : request.heading) line = redactor(line);
+  for (const auto& [name, value] : icd.variables) {
+    // The program names its one driver to the loader.
+    if (name.starts_with("OCL_ICD_") || name == "OPENCL_VENDOR_PATH") continue;
+    // A placeholder for a GPU's UUID would hide every device.
+    const std::string unrestored = redactor(value, Redactor::Use::restorable);
+    if (redactor(unrestored) == unrestored) request.variables[name] = for_program(value, redactor);
+  }
+  return request;
 }
 
 ExitCode print_program(const Invocation& invocation, const DeviceOfIcd& listed,
@@ -56,11 +93,9 @@ ExitCode print_program(const Invocation& invocation, const DeviceOfIcd& listed,
   Transcript transcript{.refusal = "only OpenCL calls are recorded"};
   try {
     if (listed.icd->api == "opencl") {
-      transcript =
-          ProbeProcess(invocation.supervisor, *listed.icd)
-              .ask<Transcript>(Transcribe{trace, heading(invocation.report, listed, result),
-                                          listed.platform->name, listed.device->name},
-                               {Seconds(600)});
+      transcript = ProbeProcess(invocation.supervisor, *listed.icd)
+                       .ask<Transcript>(request_for(invocation.report, listed, result, trace),
+                                        {Seconds(600)});
     }
   } catch (const ProbeLost& lost) {
     transcript.refusal = "the probe that writes the program " + lost.message;

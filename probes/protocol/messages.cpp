@@ -121,11 +121,21 @@ void fields(Visit& visit, CaseRan& it) {
 }
 
 template <typename Visit>
+void fields(Visit& visit, ProgramText& it) {
+  visit("text", it.text);
+  visit("is_shell_word", it.is_shell_word);
+}
+
+template <typename Visit>
 void fields(Visit& visit, Transcribe& it) {
   visit("trace", it.trace);
   visit("heading", it.heading);
   visit("platform", it.platform);
   visit("device", it.device);
+  visit("index", it.index);
+  visit("icd", it.icd);
+  visit("library", it.library);
+  visit("variables", it.variables);
 }
 
 template <typename Visit>

@@ -144,14 +144,27 @@ struct CaseRan {
   std::vector<Measurement> measurements;
 };
 
+/// A text in a reproducer.
+struct ProgramText {
+  std::string text;
+  /// It is quoted for a shell, and has `$HOME` and the like in place of what is private.
+  bool is_shell_word = false;
+};
+
 /// Turns the file of OpenDevice::trace into a C program. Loads no driver.
 struct Transcribe {
   std::string trace;
   /// The lines of the program's opening comment.
   std::vector<std::string> heading;
-  /// The program picks the first platform of this name unless it is told otherwise.
-  std::string platform;
-  std::string device;
+  /// The device that the program takes unless it is told otherwise: these names, and its index in
+  /// its ICD.
+  ProgramText platform;
+  ProgramText device;
+  std::size_t index = 0;
+  /// The ICD's `.icd` file, or else its library.
+  ProgramText icd;
+  ProgramText library;
+  std::map<std::string, ProgramText> variables;
 };
 struct Transcript {
   std::string program;

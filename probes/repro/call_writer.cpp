@@ -96,6 +96,10 @@ void CallWriter::write_call(std::size_t index) {
     const auto place = script_.memory_at(stored.address, index);
     if (place) store(name_of(place->object), place->offset, stored.bytes, false);
   }
+  for (const TracedFile& file : call.files) {
+    write(
+        fmt::format("put_file({}, {});", string_literal(file.path), string_literal(file.content)));
+  }
   std::vector<std::string> arguments;
   for (const TracedArgument& argument : call.arguments) {
     arguments.push_back(argument_text(prototype.parameters[arguments.size()], argument));
@@ -106,6 +110,7 @@ void CallWriter::write_call(std::size_t index) {
   const bool is_judged = index == fault_.call && (fault_.kind == Complaint::Kind::status ||
                                                   fault_.kind == Complaint::Kind::lost);
   const bool is_checked = !is_judged && call.status == CL_SUCCESS;
+  const bool is_checked_later = has_errcode || !call.files.empty();
   std::string start;
   if (const auto made = script_.made_by(index, call.made); made && !is_query(call)) {
     // A mapping may have the address of a host pointer, but is made last.
@@ -118,12 +123,29 @@ void CallWriter::write_call(std::size_t index) {
       afterwards_.push_back(fmt::format("CHECK({} ? 0 : CL_OUT_OF_RESOURCES);", names_[result]));
     }
   } else if (prototype.result == "cl_int") {
-    start = is_checked ? "CHECK(" : "status = ";
+    start = is_checked && !is_checked_later ? "CHECK(" : "status = ";
   }
   write(start + call_text(call.function, arguments, start.size()) +
         (start == "CHECK(" ? ");" : ";"));
-  if (has_errcode && is_checked) write("CHECK(status);");
+  if (!call.files.empty()) write("remove_files();");
+  if (is_checked && is_checked_later) write("CHECK(status);");
+  const std::vector<std::int32_t> right = statuses_to_insist_on(call);
+  if (!right.empty() && (has_errcode || prototype.result == "cl_int")) {
+    std::vector<std::string> names;
+    names.reserve(right.size());
+    for (const std::int32_t status : right) names.push_back(status_name(status));
+    write(fmt::format(R"(if (status != {}) return wrong_status(status, "{}");)",
+                      join(names, " && status != "), join(names, " or ")));
+  }
   for (const std::string& statement : std::exchange(afterwards_, {})) write(statement);
+}
+
+std::vector<std::int32_t> CallWriter::statuses_to_insist_on(const TracedCall& call) const {
+  const bool is_last = index_ == fault_.call;
+  if (is_last && fault_.kind == Complaint::Kind::status) return {};
+  if (call.status != CL_SUCCESS) return call.allowed;
+  if (!is_last || fault_.kind != Complaint::Kind::lost) return {};
+  return call.allowed.empty() ? std::vector<std::int32_t>{CL_SUCCESS} : call.allowed;
 }
 
 void CallWriter::refuse_unless_portable(const TracedCall& call) const {
@@ -232,7 +254,10 @@ std::optional<std::string> CallWriter::literal_text(const Declared& parameter,
                                                     const TracedArgument& argument) const {
   const ByteView bytes = argument.before;
   const std::string type = parameter.pointee();
-  if (argument.content == Content::text) return string_literal(text_in(bytes));
+  if (argument.content == Content::text) {
+    const std::string literal = string_literal(text_in(bytes));
+    return script_.calls()[index_].files.empty() ? literal : "in_folder(" + literal + ")";
+  }
   if (argument.content == Content::texts) return texts_literal(bytes);
   if (argument.content == Content::handles) {
     const std::vector<std::uint64_t> words = words_in(bytes);

@@ -17,7 +17,8 @@ class CallWriter {
  public:
   CallWriter(const Script& script, const Fault& fault);
 
-  /// The faulty call leaves its status in `status`. Any other must succeed if it did in the trace.
+  /// A call whose status is the fault leaves it in `status`. One that the driver died in, or that
+  /// is meant to fail, must give a right status. Any other must succeed if it did in the trace.
   void write_call(std::size_t index);
   void write(const std::string& statement) { text_ += "  " + statement + '\n'; }
 
@@ -41,6 +42,7 @@ class CallWriter {
                                           const TracedArgument& argument) const;
   std::string words_text(const std::string& type, ByteView bytes) const;
   std::string receiver_text(const std::string& type, const TracedArgument& argument);
+  std::vector<std::int32_t> statuses_to_insist_on(const TracedCall& call) const;
   void refuse_unless_portable(const TracedCall& call) const;
 
   const Script& script_;

@@ -161,6 +161,23 @@ Fault locate_status(const Script& script, const Complaint& complaint) {
   return {Complaint::Kind::status, *best, std::nullopt, complaint.statuses};
 }
 
+/// A driver that dies may have given a wrong status before, and left the case no time to say so.
+Fault locate_loss(const Script& script) {
+  const std::vector<TracedCall>& calls = script.calls();
+  for (std::size_t index = 0; index < calls.size(); ++index) {
+    const TracedCall& call = calls[index];
+    if (!call.returned || call.cleans_up) continue;
+    const bool ended_the_case = index + 1 < calls.size() && calls[index + 1].cleans_up;
+    if (call.allowed.empty() && call.status != 0 && ended_the_case) {
+      return {Complaint::Kind::status, index, std::nullopt, {0}};
+    }
+    if (!call.allowed.empty() && std::ranges::count(call.allowed, call.status) == 0) {
+      return {Complaint::Kind::status, index, std::nullopt, call.allowed};
+    }
+  }
+  return {Complaint::Kind::lost, calls.size() - 1};
+}
+
 Fault locate_duration(const Script& script, const Complaint& complaint) {
   // The event is the one that the case last asked for its stamps.
   for (std::size_t asked = script.calls().size(); asked-- > 0;) {
@@ -193,7 +210,7 @@ Fault locate_fault(const Script& script) {
   if (script.calls().empty()) throw Refusal("it failed before its first call");
   switch (complaint.kind) {
     case Complaint::Kind::lost:
-      return {Complaint::Kind::lost, script.calls().size() - 1};
+      return locate_loss(script);
     case Complaint::Kind::status:
       return locate_status(script, complaint);
     case Complaint::Kind::value:

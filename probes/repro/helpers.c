@@ -20,30 +20,113 @@ static void exited(void) {
   verdict(0);
 }
 
-/* The device of that name, or else the first on a platform of that name, or else the first. */
-static void choose(const char* platform_name, const char* device_name, cl_platform_id* platform,
-                   cl_device_id* device) {
+static int wrong_status(cl_int status, const char* right) {
+  printf("got the status %d; right is %s\n", status, right);
+  return verdict(0);
+}
+
+/* What a shell makes of a word, in which $HOME and the like stand for what is private. */
+#include <wordexp.h>
+static const char* expand(const char* word) {
+  wordexp_t words;
+  return wordexp(word, &words, 0) == 0 && words.we_wordc == 1 ? words.we_wordv[0] : word;
+}
+
+/* The dynamic linker reads its path only as a program starts. */
+static void restart_with_libraries(const char* path, char** argv) {
+  const char* current = getenv("LD_LIBRARY_PATH");
+  if (current != NULL && strcmp(current, path) == 0) return;
+  setenv("LD_LIBRARY_PATH", path, 1);
+  execv("/proc/self/exe", argv);
+}
+
+/* Has ocl-icd, or Khronos's loader, load the driver that failed, where this machine has it. */
+static void load_alone(const char* icd, const char* library) {
+  if (access(icd, R_OK) != 0) return;
+  setenv("OCL_ICD_VENDORS", icd, 1);
+  setenv("OCL_ICD_FILENAMES", library, 1);
+}
+
+/* Names were recorded as text, so only their visible ASCII characters count. */
+static int same_name(const char* one, const char* other) {
+  for (;; ++one, ++other) {
+    while (*one != 0 && (*one <= ' ' || *one > '~')) ++one;
+    while (*other != 0 && (*other <= ' ' || *other > '~')) ++other;
+    if (*one != *other || *one == 0) return *one == *other;
+  }
+}
+
+/* The first device whose name holds `asked`. With none asked, the one of these names; of several
+   like it, the one at `index`. */
+static void choose(const char* asked, const char* platform_name, const char* device_name, int index,
+                   cl_platform_id* platform, cl_device_id* device) {
   cl_platform_id platforms[32];
   cl_uint platform_count = 0;
-  int best = -1;
   char name[1024] = "";
-  CHECK(clGetPlatformIDs(32, platforms, &platform_count));
+  char others[4096] = "";
+  if (clGetPlatformIDs(32, platforms, &platform_count) != CL_SUCCESS) platform_count = 0;
   for (cl_uint p = 0; p < platform_count && p < 32; ++p) {
     cl_device_id devices[64];
     cl_uint count = 0;
     if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 64, devices, &count) != 0) continue;
-    for (cl_uint d = 0; d < count && d < 64; ++d) {
-      clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-      int score = strcmp(name, platform_name) == 0;
+    clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    const int is_its_platform = same_name(name, platform_name);
+    for (cl_uint d = 0; d < count && d < 64; ++d, --index) {
       clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name - 1, name, NULL);
-      score += 2 * (strstr(name, device_name) != NULL);
-      if (score > best) best = score, *platform = platforms[p], *device = devices[d];
+      if (strlen(others) < 2048) strcat(strcat(others, "\n  "), name);
+      const int fits = asked != NULL ? strstr(name, asked) != NULL
+                                     : is_its_platform && same_name(name, device_name);
+      if (fits && (*device == NULL || (asked == NULL && index == 0))) {
+        *platform = platforms[p];
+        *device = devices[d];
+      }
     }
   }
-  CHECK(best < 0 ? CL_DEVICE_NOT_FOUND : CL_SUCCESS);
+  if (*device == NULL) {
+    printf("cannot run here: there is no device \"%s\"\n", asked != NULL ? asked : device_name);
+    if (others[0] != 0) printf("to use one of these, give a part of its name:%s\n", others);
+    fflush(stdout);
+    _exit(77);
+  }
   clGetDeviceInfo(*device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
   printf("on %s\n", name);
   fflush(stdout);
+}
+
+/* Writes a header, for one build, below a temporary folder that is the same for every build. */
+#include <sys/stat.h>
+static char folder[] = "/tmp/repro-XXXXXX";
+static char made[32][256];
+static int made_count;
+static void put_file(const char* below, const char* content) {
+  char path[256];
+  if (made_count == 0) {
+    const int is_new = strstr(folder, "XXXXXX") != NULL;
+    CHECK((is_new ? mkdtemp(folder) != NULL : mkdir(folder, 0700) == 0) ? 0 : CL_INVALID_VALUE);
+    strcpy(made[made_count++], folder);
+  }
+  for (const char* end = below; (end = strchr(end + 1, '/')) != NULL;) {
+    snprintf(path, sizeof path, "%s%.*s", folder, (int)(end - below), below);
+    if (mkdir(path, 0700) == 0) strcpy(made[made_count++], path);
+  }
+  snprintf(path, sizeof path, "%s%s", folder, below);
+  strcpy(made[made_count++], path);
+  FILE* file = fopen(path, "w");
+  CHECK(file != NULL && fputs(content, file) >= 0 && fclose(file) == 0 ? 0 : CL_INVALID_VALUE);
+}
+
+static void remove_files(void) {
+  while (made_count > 0) remove(made[--made_count]);
+}
+
+/* The options, with that folder in place of each @FOLDER@. */
+static const char* in_folder(const char* options) {
+  static char text[4096];
+  text[0] = 0;
+  for (const char* mark; (mark = strstr(options, "@FOLDER@")) != NULL; options = mark + 8) {
+    strcat(strncat(text, options, (size_t)(mark - options)), folder);
+  }
+  return strcat(text, options);
 }
 
 /* Zeroed memory that starts `skew` bytes past a page boundary, with room on either side. */

@@ -105,24 +105,38 @@ void judge_print(CallWriter& writer, const std::string& texts) {
 
 /// A driver may die in a thread of its own, on work that an earlier call gave it.
 void judge_survival(CallWriter& writer, const Script& script, const Fault& fault) {
-  const auto gates = [](const TracedCall& call) { return call.function == "clCreateUserEvent"; };
   std::set<std::size_t> queues;
+  std::set<std::uint64_t> unset_events;
   for (std::size_t index = 0; index <= fault.call; ++index) {
     const TracedCall& call = script.calls()[index];
+    if (call.function == "clCreateUserEvent") unset_events.insert(call.made);
+    if (call.function == "clSetUserEventStatus" && call.status == 0 &&
+        static_cast<std::int32_t>(call.arguments[1].value) == 0) {
+      unset_events.erase(call.arguments[0].value);
+    }
     const bool releases = call.function == "clReleaseCommandQueue";
     if (!releases && !call.function.starts_with("clEnqueue")) continue;
     const auto queue = script.handle_at(call.arguments[0].value, index);
     if (queue && releases) queues.erase(*queue);
     if (queue && !releases && writer.has_written(*queue)) queues.insert(*queue);
   }
-  if (script.calls().back().function != "clFinish" && std::ranges::none_of(script.calls(), gates)) {
+  // A command may wait for such an event, because it must never run.
+  if (script.calls().back().function != "clFinish" && unset_events.empty()) {
     for (const std::size_t queue : queues) {
       if (script.objects()[queue].type != "cl_command_queue") continue;
-      writer.write(fmt::format("clFinish({});", writer.name_of(queue)));
+      writer.write(fmt::format("status = clFinish({});", writer.name_of(queue)));
+      writer.write(R"(if (status != CL_SUCCESS) return wrong_status(status, "CL_SUCCESS");)");
     }
   }
   writer.write("(void)status;");
-  writer.write("return verdict(1); /* A good driver gets here. */");
+  if (script.calls().back().cleans_up) {
+    writer.write(
+        R"(puts("cannot tell: the driver survived, but the case had failed before it died");)");
+    writer.write("fflush(stdout);");
+    writer.write("_exit(77);");
+  } else {
+    writer.write("return verdict(1); /* A good driver gets here. */");
+  }
 }
 
 std::string statements(const Script& script, const Fault& fault,
@@ -177,6 +191,28 @@ std::string with_helpers(std::string code) {
   return code;
 }
 
+std::string text_of(const ProgramText& given) {
+  const std::string literal = string_literal(given.text);
+  return given.is_shell_word ? "expand(" + literal + ")" : literal;
+}
+
+/// A device that is asked for is looked for among the drivers that the user has chosen.
+std::string choice_of_device(const Transcribe& request) {
+  std::string text = "  const char* asked = argc > 1 && argv[1][0] != 0 ? argv[1] : NULL;\n";
+  for (const auto& [name, value] : request.variables) {
+    text += name == "LD_LIBRARY_PATH"
+                ? fmt::format("  if (asked == NULL) restart_with_libraries({}, argv);\n",
+                              text_of(value))
+                : fmt::format("  setenv({}, {}, asked == NULL);\n", string_literal(name),
+                              text_of(value));
+  }
+  return text + fmt::format(
+                    "  if (asked == NULL) load_alone({}, {});\n"
+                    "  choose(asked, {}, {}, {}, &platform, &device);\n",
+                    text_of(request.icd), text_of(request.library), text_of(request.platform),
+                    text_of(request.device), request.index);
+}
+
 }  // namespace
 
 Transcript transcribe(const Transcribe& request) {
@@ -193,9 +229,8 @@ Transcript transcribe(const Transcribe& request) {
         "  cl_platform_id platform = NULL;\n"
         "  cl_device_id device = NULL;\n"
         "  cl_int status = CL_SUCCESS;\n"
-        "  choose({}, argc > 1 ? argv[1] : {}, &platform, &device);\n{}\n{}}}\n",
-        string_literal(request.platform), string_literal(request.device), start,
-        shortest_safe_statements(script));
+        "{}{}\n{}}}\n",
+        choice_of_device(request), start, shortest_safe_statements(script));
     return {comment(request.heading) + std::string(includes) + '\n' + with_helpers(main)};
   } catch (const Refusal& refusal) {
     return {.refusal = refusal.what()};

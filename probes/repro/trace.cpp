@@ -58,6 +58,11 @@ TracedCall read_begin(Reader& reader) {
                               reader.bytes()});
   }
   call.stores = reader.stretches();
+  for (auto left = reader.get<std::size_t>(); left > 0; --left) {
+    call.files.push_back({reader.text(), reader.text()});
+  }
+  call.allowed = reader.list<std::int32_t>();
+  call.cleans_up = reader.get<std::uint8_t>() != 0;
   return call;
 }
 
@@ -98,7 +103,6 @@ void Entry::put_stretches(const std::vector<Stretch>& stretches) {
 }
 
 void Entry::put_complaint(const Complaint& complaint) {
-  const auto put_list = [this](const auto& list) { put_bytes(bytes_at(list.data(), list.size())); };
   put(complaint.kind);
   put_text(complaint.message);
   put_list(complaint.statuses);
@@ -131,6 +135,7 @@ Trace parse_trace(std::string_view file) {
           break;
         case Entry::Tag::complaint:
           trace.complaint = read_complaint(reader);
+          std::erase_if(trace.calls, [](const TracedCall& call) { return call.cleans_up; });
           return trace;
         case Entry::Tag::obstacle:
           throw Refusal(std::string(reader.text()));

@@ -39,6 +39,15 @@ struct TracedArgument {
   ByteView after;
 };
 
+/// In a build's options, this stands for the folder of its headers.
+inline constexpr std::string_view folder_mark = "@FOLDER@";
+
+struct TracedFile {
+  /// Below the folder of the headers.
+  std::string_view path;
+  std::string_view content;
+};
+
 struct TracedCall {
   std::string_view function;
   std::vector<TracedArgument> arguments;
@@ -46,6 +55,12 @@ struct TracedCall {
   std::vector<Stretch> stores;
   /// What had changed in such memory when the call returned.
   std::vector<Stretch> sights;
+  /// The headers that a build could read.
+  std::vector<TracedFile> files;
+  /// The statuses that the case said were right. Empty if it did not say.
+  std::vector<std::int32_t> allowed;
+  /// The case had failed, and was releasing what it held.
+  bool cleans_up = false;
   bool returned = false;
   std::int32_t status = 0;
   std::uint64_t made = 0;
@@ -90,6 +105,10 @@ class Entry {
   }
   void put_bytes(ByteView bytes);
   void put_text(std::string_view text) { put_bytes(bytes_at(text.data(), text.size())); }
+  template <typename T>
+  void put_list(const std::vector<T>& list) {
+    put_bytes(bytes_at(list.data(), list.size()));
+  }
   void put_stretches(const std::vector<Stretch>& stretches);
   void put_complaint(const Complaint& complaint);
 
@@ -102,7 +121,8 @@ class Entry {
 /// No file is larger.
 inline constexpr std::size_t largest_trace = std::size_t{768} << 20U;
 
-/// The trace points into `file`, whose last entry may be cut short. Throws Refusal.
+/// The trace points into `file`, whose last entry may be cut short. It has the calls that clean up
+/// only if the case never came to its complaint. Throws Refusal.
 Trace parse_trace(std::string_view file);
 
 /// Whether the call, if it succeeds, waits for commands.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 
 #include "probes/report/wording.hpp"
@@ -32,6 +33,32 @@ std::string joined_texts(const Argument& argument) {
     joined += '\0';
   }
   return joined;
+}
+
+/// What stands for the folder, whose path is the user's own. A space in it may be the fault's
+/// cause.
+std::string subfolder_for(const std::string& folder) {
+  return folder.find(' ') == std::string::npos ? "" : "/with space";
+}
+
+std::string with_folder_marked(std::string text, const std::string& folder) {
+  const std::string mark = std::string(folder_mark) + subfolder_for(folder);
+  for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos; at += mark.size()) {
+    text.replace(at, folder.size(), mark);
+  }
+  return text;
+}
+
+/// Contents by path.
+std::map<std::string, std::string> files_below(const std::string& folder) {
+  std::map<std::string, std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (!entry.is_regular_file()) continue;
+    const std::string path = entry.path();
+    files[subfolder_for(folder) + path.substr(folder.size())] =
+        read_regular_file(path, largest_trace).bytes;
+  }
+  return files;
 }
 
 /// The call without its data.
@@ -81,6 +108,7 @@ void Tracer::begin(std::string_view function, std::span<const Argument> argument
   Entry entry(Entry::Tag::begin);
   entry.put_text(function);
   entry.put(arguments.size());
+  std::map<std::string, std::string> files;
   for (const Argument& argument : arguments) {
     if (argument.size > largest_trace / 4) return give_up(too_large);
     entry.put(argument.kind);
@@ -92,11 +120,22 @@ void Tracer::begin(std::string_view function, std::span<const Argument> argument
       entry.put_bytes({});
     } else if (argument.content == Argument::Content::texts) {
       entry.put_text(joined_texts(argument));
+    } else if (argument.content == Argument::Content::text && !header_folder_.empty()) {
+      const std::string text(static_cast<const char*>(argument.memory), argument.size);
+      if (text.find(header_folder_) != std::string::npos) files = files_below(header_folder_);
+      entry.put_text(with_folder_marked(text, header_folder_));
     } else {
       entry.put_bytes(view_of(argument.memory, argument.size));
     }
   }
   entry.put_stretches(function.starts_with("clEnqueue") ? take_stores() : std::vector<Stretch>());
+  entry.put(files.size());
+  for (const auto& [path, content] : files) {
+    entry.put_text(path);
+    entry.put_text(content);
+  }
+  entry.put_list(allowed_for(function));
+  entry.put(static_cast<std::uint8_t>(std::uncaught_exceptions() > 0));
   write(entry);
   close_windows(outline(function, arguments));
 }
@@ -128,12 +167,34 @@ std::vector<std::string> Tracer::conclude(const Failure* failure) {
   return {};
 }
 
+void Tracer::begin_allowing(std::string_view function, std::vector<std::int32_t> statuses) {
+  const std::lock_guard lock(mutex_);
+  allowances_.push_back({function, std::move(statuses)});
+}
+
+void Tracer::end_allowing() {
+  const std::lock_guard lock(mutex_);
+  allowances_.pop_back();
+}
+
+void Tracer::add_header_folder(std::string path) {
+  const std::lock_guard lock(mutex_);
+  header_folder_ = std::move(path);
+}
+
+std::vector<std::int32_t> Tracer::allowed_for(std::string_view function) const {
+  if (allowances_.empty()) return {};
+  const auto& [meant, statuses] = allowances_.back();
+  const bool is_meant = meant == function || (meant == "clGet" && function.starts_with(meant));
+  return is_meant ? statuses : std::vector<std::int32_t>();
+}
+
 bool Tracer::is_recording() {
   if (!ended_ && std::this_thread::get_id() != thread_) {
     give_up("it calls OpenCL from several threads");
   }
   if (std::uncaught_exceptions() > 0) windows_.clear();
-  return !ended_ && std::uncaught_exceptions() == 0;
+  return !ended_;
 }
 
 bool Tracer::is_svm(std::uint64_t address) const {

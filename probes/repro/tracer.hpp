@@ -8,11 +8,12 @@
 
 #include "probes/repro/trace.hpp"
 #include "probes/system/descriptor.hpp"
+#include "suites/opencl/replay.hpp"
 
 namespace clvet::repro {
 
-/// Records up to the first failure. Calls that only clean up after it are left out.
-class Tracer final : public CallRecord {
+/// Records up to the first failure.
+class Tracer final : public opencl::ReplayRecord {
  public:
   /// Throws std::system_error if the file cannot be made.
   Tracer(const std::string& path, const void* platform, const void* device);
@@ -21,8 +22,16 @@ class Tracer final : public CallRecord {
   void add(std::string_view function, std::span<const Argument> arguments, std::int32_t status,
            const void* returned) override;
   std::vector<std::string> conclude(const Failure* failure) override;
+  void begin_allowing(std::string_view function, std::vector<std::int32_t> statuses) override;
+  void end_allowing() override;
+  void add_header_folder(std::string path) override;
 
  private:
+  struct Allowance {
+    std::string_view function;
+    std::vector<std::int32_t> statuses;
+  };
+
   /// Memory that a case reads and writes with no call: a mapping, or fine-grained SVM.
   struct Window {
     ByteView memory;
@@ -38,6 +47,7 @@ class Tracer final : public CallRecord {
   };
 
   bool is_recording();
+  std::vector<std::int32_t> allowed_for(std::string_view function) const;
   bool is_svm(std::uint64_t address) const;
   std::vector<Stretch> take_stores();
   std::vector<Stretch> take_sights();
@@ -52,6 +62,9 @@ class Tracer final : public CallRecord {
   std::size_t written_ = 0;
   bool ended_ = false;
   std::vector<Window> windows_;
+  /// The innermost last.
+  std::vector<Allowance> allowances_;
+  std::string header_folder_;
   /// The sizes of SVM allocations, by address.
   std::map<std::uint64_t, std::uint64_t> svm_;
 };

@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "tests/harness/sandbox.hpp"
@@ -10,20 +11,31 @@ using namespace clvet::testing;
 
 namespace {
 
+/// Runs `clvet repro ARGUMENTS`, and compiles what it prints to `a.out`. Gives the text.
+std::string build_reproducer(const Sandbox& sandbox, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "repro");
+  const Finished written = sandbox.run(arguments);
+  BOOST_TEST_REQUIRE(written.status == 0, written.err);
+  write_file(sandbox.path("repro.c"), written.out);
+  const Finished built = sandbox.finish(
+      sandbox.start({"cc", "-Wall", "-Werror", "-Wno-unused-variable", sandbox.path("repro.c"),
+                     "-lOpenCL", "-lm", "-o", sandbox.path("a.out")}));
+  BOOST_TEST_REQUIRE(built.status == 0, built.err);
+  return written.out;
+}
+
+Finished run_reproducer(const Sandbox& sandbox, const std::string& device = "") {
+  return sandbox.finish(sandbox.start({sandbox.path("a.out"), device}));
+}
+
 /// Gives the program's text. `features` is a script that both drivers get.
 std::string expect_reproduced(const std::string& script, const std::string& name,
                               const std::string& timeout = "60", const std::string& features = "") {
   BOOST_TEST_INFO_SCOPE(name << " with " << script);
   Sandbox sandbox;
   sandbox.add_faulty("faulty", script + "\n" + features);
-  const Finished written = sandbox.run({"repro", name, "--timeout", timeout});
-  BOOST_TEST_REQUIRE(written.status == 0, written.err);
-  write_file(sandbox.path("repro.c"), written.out);
+  std::string text = build_reproducer(sandbox, {name, "--timeout", timeout});
   const std::string program = sandbox.path("a.out");
-  const Finished built =
-      sandbox.finish(sandbox.start({"cc", "-Wall", "-Werror", "-Wno-unused-variable",
-                                    sandbox.path("repro.c"), "-lOpenCL", "-lm", "-o", program}));
-  BOOST_TEST_REQUIRE(built.status == 0, built.err);
 
   const Finished faulty = sandbox.finish(sandbox.start({program, "", timeout}));
   BOOST_TEST((faulty.status != 0 && faulty.status != 77), faulty.status << ": " << faulty.out);
@@ -35,8 +47,8 @@ std::string expect_reproduced(const std::string& script, const std::string& name
   }
   const Finished good = sandbox.finish(sandbox.start({program}));
   BOOST_TEST(good.status == 0, good.out);
-  BOOST_TEST(std::ranges::count(written.out, '\n') < 600);
-  return written.out;
+  BOOST_TEST(std::ranges::count(text, '\n') < 600);
+  return text;
 }
 
 }  // namespace
@@ -124,10 +136,112 @@ BOOST_AUTO_TEST_CASE(a_crash_an_exit_and_a_hang_are_reproduced) {
   expect_reproduced("hang clEnqueueCopyBuffer", "buffers/copy/to/device/bytes", "3");
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_that_no_longer_dies_must_also_give_the_right_status) {
+  using Misdeed = std::array<std::string, 4>;
+  for (const auto& [name, before, after, right] :
+       {Misdeed{"api/error/clEnqueueWriteImage/target-past-depth",
+                "crash clEnqueueWriteImage nth=2", "bug unchecked", "CL_INVALID_VALUE"},
+        {"api/error/clCreateKernel/longer-name", "crash clCreateKernel",
+         "distort clCreateKernel instead=-46 status=-30", "CL_INVALID_KERNEL_NAME"},
+        {"api/error/clBuildProgram/has-kernel", "crash clBuildProgram", "fail clBuildProgram",
+         "CL_SUCCESS"},
+        {"buffers/copy/to/device/bytes", "crash clEnqueueCopyBuffer", "fail clEnqueueCopyBuffer",
+         "CL_SUCCESS"}}) {
+    BOOST_TEST_INFO_SCOPE(name);
+    const Sandbox sandbox;
+    sandbox.add_faulty("faulty", before);
+    build_reproducer(sandbox, {name});
+    sandbox.add_faulty("faulty", after);
+    const Finished wrong = run_reproducer(sandbox);
+    BOOST_TEST((wrong.status == 1 && contains(wrong.out, "right is " + right)), wrong.out);
+    sandbox.add_faulty("faulty", "");
+    BOOST_TEST(run_reproducer(sandbox).status == 0);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_status_is_not_lost_in_the_crash_that_follows_it) {
+  const std::string program =
+      expect_reproduced("bug unchecked\ncrash clReleaseMemObject",
+                        "api/error/clEnqueueWriteBuffer/target-past-sub-buffer");
+  BOOST_TEST(contains(program, "verdict(status == CL_INVALID_VALUE)"));
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_after_a_wrong_value_is_shown_and_never_ends_in_ok) {
+  const Sandbox sandbox;
+  sandbox.add_faulty("faulty", "ignore clEnqueueNDRangeKernel\ncrash clReleaseMemObject");
+  build_reproducer(sandbox, {"kernels/basic"});
+  BOOST_TEST(run_reproducer(sandbox).status > 128);
+  sandbox.add_faulty("faulty", "ignore clEnqueueNDRangeKernel");
+  BOOST_TEST(run_reproducer(sandbox).status == 77);
+}
+
+BOOST_AUTO_TEST_CASE(the_program_of_an_invalid_range_strays_no_more_than_its_case) {
+  for (const char* name : {"api/error/clEnqueueWriteImage/target-past-depth",
+                           "api/error/clEnqueueCopyBuffer/target-offset-wraps",
+                           "api/error/clEnqueueReadBuffer/source-past-end"}) {
+    const Sandbox sandbox;
+    sandbox.add_faulty("faulty", "bug unchecked");
+    build_reproducer(sandbox, {name});
+    std::filesystem::remove(sandbox.path("libfaulty.so.accesses"));
+    BOOST_TEST(run_reproducer(sandbox).status == 1, name);
+    const std::string accesses = read_file(sandbox.path("libfaulty.so.accesses"));
+    BOOST_TEST((contains(accesses, "inside") && !contains(accesses, "outside")), accesses);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_program_sets_the_variables_that_its_device_needs) {
+  Sandbox sandbox;
+  sandbox.add_faulty("faulty", "ignore clEnqueueCopyBuffer");
+  sandbox.environment["POCL_DEVICES"] = "basic";
+  build_reproducer(sandbox, {"buffers/copy/to/device/bytes"});
+  sandbox.environment.erase("POCL_DEVICES");
+  sandbox.environment.erase("OCL_ICD_VENDORS");
+  const Finished ran = run_reproducer(sandbox);
+  BOOST_TEST((ran.status == 1 && contains(ran.out, "on basic")), ran.out);
+}
+
+BOOST_AUTO_TEST_CASE(the_program_takes_another_device_only_when_asked) {
+  const Sandbox sandbox;
+  sandbox.add_faulty("faulty", "device-text 4139 Gone\nignore clEnqueueCopyBuffer");
+  build_reproducer(sandbox, {"buffers/copy/to/device/bytes"});
+  sandbox.add_faulty("faulty", "device-text 4139 \"Gone further\"");
+  const Finished unasked = run_reproducer(sandbox);
+  BOOST_TEST((unasked.status == 77 && contains(unasked.out, "  Gone further")), unasked.out);
+  BOOST_TEST(run_reproducer(sandbox, "no such name").status == 77);
+  BOOST_TEST(run_reproducer(sandbox, "further").status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(the_program_writes_the_headers_that_its_builds_read) {
+  const std::string program =
+      expect_reproduced("replace VALUE VALUE+1", "compiler/option/include/order");
+  BOOST_TEST(!contains(program, "clvet-headers"));
+  expect_reproduced("replace VALUE 4", "compiler/option/include/edited-header");
+}
+
+BOOST_AUTO_TEST_CASE(the_program_holds_nothing_private_and_finds_a_driver_below_home) {
+  Sandbox sandbox;
+  const std::string home = sandbox.path("zq-marked-home");
+  std::filesystem::create_directories(home + "/tmp");
+  sandbox.environment["HOME"] = home;
+  sandbox.environment["TMPDIR"] = home + "/tmp";
+  sandbox.environment["USER"] = sandbox.environment["LOGNAME"] = "zqmarkeduser";
+  sandbox.add_faulty("faulty", "device-text 4139 \"card of " + home +
+                                   "\"\nprepend \"#error zqmarkeduser in " + home + "/cache\"");
+  for (const std::string file : {"libfaulty.so", "libfaulty.so.script"}) {
+    std::filesystem::rename(sandbox.path(file), std::filesystem::path(home) / file);
+  }
+  std::filesystem::remove(sandbox.path("vendors/faulty.icd"));
+  sandbox.add_pocl();
+  const std::string program = build_reproducer(
+      sandbox, {"compiler/option/include/quoted", "--icd", home + "/libfaulty.so"});
+  BOOST_TEST(!contains(program, "marked"), program);
+  const Finished ran = run_reproducer(sandbox);
+  BOOST_TEST((ran.status == 1 && contains(ran.out, "on card of")), ran.out);
+}
+
 BOOST_AUTO_TEST_CASE(a_device_name_stays_text) {
-  expect_reproduced(
-      "device-text 4139 \"*/ \\x22\\x0a#error \\x5c\\xff\"\nignore clEnqueueCopyBuffer",
-      "buffers/copy/to/device/bytes");
+  expect_reproduced("ignore clEnqueueCopyBuffer", "buffers/copy/to/device/bytes", "60",
+                    "device-text 4139 \"*/ \\x22\\x0a#error \\x5c\\xff\"");
 }
 
 BOOST_AUTO_TEST_CASE(a_case_that_cannot_be_replayed_says_so) {
