@@ -44,7 +44,7 @@ struct Drivers {
 /// Lists an ICD that has no device again, with each variable that might give it one.
 EnvironmentChanges enable(const Invocation& invocation, Icd& icd) {
   if (icd.status != IcdStatus::empty) return {};
-  for (const Change& change : enabling(icd, find_hardware())) {
+  for (const Change& change : enabling(icd, find_hardware(), Environment::of_this_process())) {
     Icd again{.id = icd.id, .architecture = icd.architecture, .library = icd.library};
     EnvironmentChanges changes = changes_of({change});
     survey_icd(invocation.supervisor, {listing_limit(invocation.options), false, changes}, again);

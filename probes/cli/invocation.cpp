@@ -9,6 +9,7 @@
 #include "probes/cli/expectation_files.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/resume.hpp"
+#include "probes/doctor/apt.hpp"
 #include "probes/doctor/architectures.hpp"
 #include "probes/doctor/cuda.hpp"
 #include "probes/doctor/doctor.hpp"
@@ -59,6 +60,11 @@ bool holds_id(const std::vector<Icd>& icds, const Icd& icd) {
   return std::ranges::count(icds, icd.id, &Icd::id) != 0;
 }
 
+std::string cpu_driver_hint() {
+  const std::string package = driver_for_any_processor().package;
+  return package.empty() ? "" : fmt::format("; {} runs on the CPU", package);
+}
+
 /// Says what there is, when that is not what was asked for.
 void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector<Icd> installed) {
   const DeviceSelection& selection = invocation.options.devices;
@@ -74,9 +80,9 @@ void remark_on_selection(Invocation& invocation, const Setup& setup, std::vector
   const std::string lack =
       selection.empty() ? "there is no device" : "no device matches " + selection.text();
   invocation.remarks.push_back(
-      all.empty() ? fmt::format("{}: no ICD is registered in {}; pocl-opencl-icd runs on any CPU",
-                                lack, setup.source)
-                  : fmt::format("{}; this machine has {}", lack, what_exists(all)));
+      all.empty()
+          ? fmt::format("{}: no ICD is registered in {}{}", lack, setup.source, cpu_driver_hint())
+          : fmt::format("{}; this machine has {}", lack, what_exists(all)));
 }
 
 /// Fails a run that has some device, but not all that was asked for by name. With none it exits 77.
@@ -96,6 +102,36 @@ void add_absent_devices(Invocation& invocation) {
   add_absences(invocation, unmatched_options(all, invocation.options.devices),
                "the drivers that were asked have " + what_exists(invocation.listed) +
                    "\n`clvet doctor` says why a driver has no device");
+}
+
+void keep_those_in_use(Invocation& invocation, const Setup& setup) {
+  std::erase_if(invocation.report.icds, [&setup](const Icd& icd) { return !setup.in_use(icd); });
+  setup.remove_repeats(invocation.report.icds);
+  add_absent_devices(invocation);
+}
+
+/// Lists each ICD again with the variables that the doctor found it to need.
+void enable_drivers(Invocation& invocation, const Setup& setup) {
+  std::vector<Icd>& icds = invocation.report.icds;
+  for (const Icd& icd : invocation.listed) {
+    const auto needed = setup.enabling.find(icd.id);
+    if (needed == setup.enabling.end()) continue;
+    Icd again{.id = icd.id,
+              .architecture = icd.architecture,
+              .file = icd.file,
+              .library = icd.library,
+              .option = icd.option,
+              .enabled_by_clvet = true};
+    for (const auto& [name, value] : needed->second) again.variables[name] = value.value();
+    for (const Icd& enabled :
+         select_devices(survey(invocation, {again}, true), invocation.options.devices)) {
+      // They said that there is no device.
+      if (devices_of(icds).empty()) invocation.remarks.clear();
+      const auto old = std::ranges::find(icds, icd.id, &Icd::id);
+      (old != icds.end() ? *old : icds.emplace_back()) = enabled;
+    }
+  }
+  if (invocation.supervisor.interrupted()) throw Interrupted();
 }
 
 Setup find_registrations(Invocation& invocation) {
@@ -190,7 +226,9 @@ Setup examine_machine(Invocation& invocation) {
   std::vector<Finding> findings;
   const auto examine = [&](const Setup& one) {
     const Lab lab(invocation.supervisor, one, {listing_limit(options), case_limit(options)});
-    std::ranges::move(diagnose(one, options.devices, lab), std::back_inserter(findings));
+    Conclusions conclusions = diagnose(one, options.devices, lab);
+    std::ranges::move(conclusions.findings, std::back_inserter(findings));
+    setup.enabling.merge(conclusions.enabling);
   };
   const bool cuda_alone = setup.cuda && !setup.whole && setup.icds.empty();
   if (options.devices.covers(setup.host.architecture) && !cuda_alone) examine(setup);
@@ -223,10 +261,13 @@ void examine_installed(Invocation& invocation) {
 }
 
 void examine_what_programs_get(Invocation& invocation) {
+  keep_those_in_use(invocation, examine_machine(invocation));
+}
+
+void examine_and_enable(Invocation& invocation) {
   const Setup setup = examine_machine(invocation);
-  std::erase_if(invocation.report.icds, [&setup](const Icd& icd) { return !setup.in_use(icd); });
-  setup.remove_repeats(invocation.report.icds);
-  add_absent_devices(invocation);
+  enable_drivers(invocation, setup);
+  keep_those_in_use(invocation, setup);
 }
 
 void find_registered_devices(Invocation& invocation) {

@@ -56,6 +56,9 @@ void examine_installed(Invocation& invocation);
 /// miss.
 void examine_what_programs_get(Invocation& invocation);
 
+/// The same, but a driver that only lacks a variable gets it, so that its devices can be tested.
+void examine_and_enable(Invocation& invocation);
+
 /// Leaves out the APIs that have none of these cases.
 void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
                  const std::vector<CaseBatch>& batches);

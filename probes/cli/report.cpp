@@ -32,7 +32,7 @@ void gather(Invocation& invocation) {
   Report& report = invocation.report;
   report.host.packages = compute_packages(report.host.architecture);
   const Expectations known = read_expectations({known_defects});
-  check_devices(invocation, cases_for(options), known, examine_what_programs_get);
+  check_devices(invocation, cases_for(options), known, examine_and_enable);
   if (invocation.supervisor.interrupted() || !options.bench) return;
   // The devices are found already, and the report goes on describing the check.
   const auto keep_tool = [tool = report.tool](Invocation& it) { it.report.tool = tool; };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "probes/doctor/apt.hpp"
 #include "probes/doctor/fixes.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/known_drivers.hpp"
@@ -15,6 +16,12 @@ namespace {
 std::string package_registering(const Icd& icd) {
   const std::string owner = icd.file.empty() ? "" : PackageOwners({icd.file}).owner_of(icd.file);
   return owner.empty() ? package_providing(icd.library) : split(owner, ' ').front();
+}
+
+/// The second has taken the place of the first in later releases.
+std::string installing_an_emulator() {
+  const std::string fix = fix::install("qemu-user-static");
+  return fix.empty() ? fix::install("qemu-user-binfmt") : fix;
 }
 
 }  // namespace
@@ -59,11 +66,10 @@ Finding judge_absence(const Icd& icd, const Presence& presence, bool stranded) {
   }
   finding.evidence = fmt::format("there is no {} for {}", icd.library, icd.architecture);
   const std::string package = package_registering(icd);
-  if (!package.empty()) {
-    finding.fix = fix::install(package + ":" + icd.architecture);
-    finding.evidence +=
-        "\nsee what apt would remove: some drivers exclude their other architectures";
-  }
+  if (package.empty()) return finding;
+  const Advice advice = installing(ask_apt(package + ":" + icd.architecture), find_hardware());
+  finding.fix = advice.fix;
+  if (!advice.remark.empty()) finding.evidence += '\n' + advice.remark;
   return finding;
 }
 
@@ -75,7 +81,7 @@ Finding unusable_probe(const Architecture& architecture, const std::string& erro
           fmt::format("the probe for {0} does not run here, so no {0} driver was tried", name),
           error,
           architecture.emulator.empty() ? fix::reinstall("clvet-probes:" + name)
-                                        : fix::install("qemu-user-static")};
+                                        : installing_an_emulator()};
 }
 
 Finding missing_loader(const Architecture& architecture, const std::string& error) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "probes/doctor/driver_status.hpp"
 #include "probes/doctor/fixes.hpp"
@@ -41,6 +42,17 @@ std::string symptom_in(const Icd& listing, const IcdSet& icds) {
   return fmt::format("programs see {} of their {}", together, counted(alone, "device"));
 }
 
+/// Not one whose devices programs still get, nor a GPU's; of the rest, the one that they die in.
+const Icd* least_missed(const IcdSet& culprits, const Icd& listing) {
+  return std::ranges::min(culprits, {}, [&listing](const Icd* icd) {
+    const std::vector<DeviceOfIcd> devices = devices_of(*icd);
+    const auto is_gpu = [](const DeviceOfIcd& listed) { return has_type(*listed.device, "gpu"); };
+    return std::tuple(devices.size() - missing_from(listing, devices).size(), !devices.empty(),
+                      std::ranges::any_of(devices, is_gpu),
+                      listing.site != base_name(icd->library_path), devices.size());
+  });
+}
+
 }  // namespace
 
 Experiment registering_only(const IcdSet& icds, Scope scope) {
@@ -59,6 +71,7 @@ Finding conflict_finding(const IcdSet& culprits, const Icd& spared, const std::s
                                                        search.closure(culprits.back()->library));
   if (!clash.empty())
     evidence.push_back("they bring " + join(clash, " and ") + " into one process");
+  evidence.emplace_back("`clvet exec --icd ID -- PROGRAM` gives one program one of them alone");
   std::erase(evidence, "");
   return {code_name(Code::drivers_conflict),
           Severity::error,
@@ -87,13 +100,14 @@ Company form_company(const Surroundings& around, const Lab& lab) {
                if (!seen.empty()) symptom = seen;
                return !seen.empty();
              }));
-    const Icd* spared =
-        std::ranges::min(culprits, {}, [](const Icd* icd) { return devices_of(*icd).size(); });
+    const Icd* spared = least_missed(culprits, listing);
     std::erase(icds, spared);
     if (culprits.size() < 2) continue;
     Diagnosis& conflict = company.conflicts.emplace_back(
         Diagnosis{conflict_finding(culprits, *spared, symptom, listing.output, around.search)});
-    if (!spared->file.empty()) conflict.proof = registering_only(icds, Scope::every_platform);
+    if (spared->file.empty()) continue;
+    conflict.proof = registering_only(icds, Scope::every_platform);
+    conflict.disables = spared->id;
   }
   if (icds.size() == 1) company.platforms = icds.front()->platforms;
   return company;

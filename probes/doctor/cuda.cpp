@@ -10,6 +10,7 @@
 #include "probes/doctor/first_kernel.hpp"
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/hardware.hpp"
+#include "probes/doctor/nodes.hpp"
 #include "probes/doctor/working_driver.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
@@ -44,6 +45,16 @@ Diagnosis without_its_folder(Finding finding, const CudaFacts& facts) {
                              entries.empty() ? std::nullopt : std::optional(join(entries, ":"))}});
 }
 
+/// The toolkit's own copy is needed for linking, and ldconfig takes up any file named lib*.so*.
+std::string retiring_stub(const std::string& path) {
+  const std::string folder = folder_of(path);
+  if (base_name(folder) == "stubs") {
+    return "grep -rn /stubs /etc/ld.so.conf*  # take that line out, and run ldconfig";
+  }
+  return fix::rename(path, path_in(folder, "stub-of-" + base_name(path))) + " && " +
+         fix::as_root("ldconfig");
+}
+
 Diagnosis stub(const Icd& cuda, const CudaFacts& facts) {
   const std::string path = facts.drivers.empty() ? cuda.library_path : facts.drivers[0];
   const bool hides = facts.drivers.size() > 1;
@@ -54,7 +65,7 @@ Diagnosis stub(const Icd& cuda, const CudaFacts& facts) {
       fmt::format("{} is the toolkit's stub, which is only for linking{}", path,
                   hides ? "; it hides " + facts.drivers[1] : ""),
       cuda.message,
-      fix::remove(path) + " && " + fix::as_root("ldconfig")};
+      retiring_stub(path)};
   return without_its_folder(finding, facts);
 }
 
@@ -69,9 +80,7 @@ Diagnosis mismatch(const Icd& cuda, const CudaFacts& facts) {
                               known(facts.hardware.nvidia_module), cuda.library_path,
                               known(nvidia_release_of(cuda.library_path))),
                   cuda.message,
-                  facts.hardware.in_container
-                      ? "docker run --gpus all IMAGE  # one with no NVIDIA driver in it"
-                      : fix::as_root("reboot")};
+                  matching_nvidias_module(facts.hardware)};
   return facts.drivers.size() > 1 ? without_its_folder(finding, facts) : Diagnosis{finding};
 }
 
@@ -110,6 +119,8 @@ Finding tried(Diagnosis diagnosis, const Icd& cuda, const Lab& lab) {
   finding.fix_verified = !devices_of(seen).empty();
   if (finding.fix_verified) {
     finding.fix_result = what_appears(seen);
+    diagnosis.tried = true;
+    lab.prove(diagnosis);
   } else if (has_code(finding, Code::variable_invalid)) {
     return status_finding(seen).value_or(finding);
   }

@@ -143,7 +143,8 @@ class ToolkitCheck {
       wanted = std::max(wanted, cuda_of(part));
     }
     const std::string served = cuda_version_text(driver_);
-    const std::string upgrade = fix::install("nvidia-driver") + "  # a newer one, then restart";
+    // No command: a package would replace a kernel driver that works, perhaps with an older one.
+    const std::string upgrade = "# upgrade NVIDIA's driver from where it came, and restart";
     const int nvrtc = cuda_version_in(properties_.text("NVRTC_VERSION"));
     if (wanted != 0) {
       found_.push_back({code_name(Code::cuda_driver_too_old), Severity::error, "cuda",

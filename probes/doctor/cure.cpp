@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "probes/doctor/lab.hpp"
 #include "probes/report/wording.hpp"
 
 namespace clvet {
@@ -123,8 +122,19 @@ Finding blame_change(const Finding& symptom, const std::string& who, const Chang
 
 }  // namespace
 
-std::optional<Cure> find_cure(const Suspects& suspects, IcdStatus trouble, const Attempt& attempt) {
+std::optional<Cure> find_cure(const Suspects& suspects, IcdStatus trouble, const Attempt& attempt,
+                              const Lab& lab) {
   std::optional<Cure> cure = search(suspects, trouble != IcdStatus::hung, attempt);
+  const auto harms = [&lab](const EnvironmentChanges& changes) {
+    return !lab.hidden_by({.proof = Experiment{changes}}).empty();
+  };
+  if (cure && trouble != IcdStatus::hung && harms(changes_of(cure->changes))) {
+    const auto harmless = [&](const EnvironmentChanges& changes) {
+      const std::string result = attempt(changes);
+      return result.empty() || harms(changes) ? "" : result;
+    };
+    if (auto gentler = search({suspects.likely}, true, harmless)) cure = gentler;
+  }
   const bool may_be_chance = trouble == IcdStatus::crashed || trouble == IcdStatus::exited;
   return cure && may_be_chance && !attempt({}).empty() ? std::nullopt : cure;
 }

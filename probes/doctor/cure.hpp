@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "probes/doctor/lab.hpp"
 #include "probes/doctor/suspects.hpp"
 
 namespace clvet {
@@ -21,8 +22,10 @@ struct Cure {
 using Attempt = std::function<std::string(const EnvironmentChanges&)>;
 
 /// After a hang each vain attempt costs a time limit, so only the sweeping ones are made. A cure
-/// for a crash counts only if the crash comes back without it.
-std::optional<Cure> find_cure(const Suspects& suspects, IcdStatus trouble, const Attempt& attempt);
+/// for a crash counts only if the crash comes back without it. One that hides no device is
+/// preferred.
+std::optional<Cure> find_cure(const Suspects& suspects, IcdStatus trouble, const Attempt& attempt,
+                              const Lab& lab);
 
 /// The finding that names the cause in place of the symptom, which becomes its evidence. `who` is
 /// the id of the ICD or device that was cured.

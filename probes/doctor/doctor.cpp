@@ -14,6 +14,7 @@
 #include "probes/doctor/library.hpp"
 #include "probes/doctor/loader.hpp"
 #include "probes/doctor/registration.hpp"
+#include "probes/doctor/resource_limits.hpp"
 #include "probes/doctor/variables.hpp"
 #include "probes/doctor/visibility.hpp"
 #include "probes/doctor/working_driver.hpp"
@@ -32,7 +33,7 @@ class Doctor {
         around_{setup, LibrarySearch(setup.environment, architecture_), find_hardware(),
                 find_kernel_cache(setup.environment)} {}
 
-  std::vector<Finding> examine() {
+  Conclusions examine() {
     if (architecture_.is_own())
       add(judge_loader(setup_, find_loader_files(setup_, around_.search)));
     if (!architecture_.is_own() || !setup_.loader.rules.driver.empty()) {
@@ -44,11 +45,14 @@ class Doctor {
       examine_registration();
       examine_drivers();
     }
-    lab_.for_each(found_.size(), [this](std::size_t index) { lab_.prove(found_[index]); });
+    std::vector<std::string> faulty;
+    for (const Diagnosis& known : found_)
+      std::ranges::copy(known.explains, std::back_inserter(faulty));
+    lab_.for_each(found_.size(), [&](std::size_t index) { lab_.prove(found_[index], faulty); });
     std::vector<Finding> findings;
     findings.reserve(found_.size());
     for (Diagnosis& diagnosis : found_) findings.push_back(std::move(diagnosis.finding));
-    return findings;
+    return {findings, enabling_};
   }
 
  private:
@@ -90,7 +94,7 @@ class Doctor {
       return known.finding.severity == Severity::error;
     };
     if (setup_.whole && setup_.registered.empty() && std::ranges::none_of(found_, is_error)) {
-      add(judge_lack_of_icds(setup_, denied));
+      add(judge_lack_of_icds(setup_, denied, around_.hardware));
     }
     for (const Icd& icd : setup_.icds) {
       if (!setup_.in_use(icd) && !is_explained(icd)) add(judge_unregistered(setup_, icd));
@@ -106,7 +110,13 @@ class Doctor {
       if (!is_explained(icd) && (architecture_.is_own() || setup_.in_use(icd)))
         examined[index] = examine_driver(icd, around_, lab_);
     });
-    const std::vector<Diagnosis> of_working = working.get();
+    std::vector<Diagnosis> of_working = working.get();
+    for (Diagnosis& diagnosis : of_working) examine_limits(diagnosis);
+    for (std::size_t index = 0; index < examined.size(); ++index) {
+      DriverExamination& each = examined[index];
+      if (each.diagnosis) examine_limits(*each.diagnosis);
+      if (!each.enabling.empty()) enabling_[setup_.icds[index].id] = each.enabling;
+    }
 
     std::vector<Icd> cured;
     for (const DriverExamination& each : examined) {
@@ -133,6 +143,35 @@ class Doctor {
         };
         if (!is_explained(icd) && std::ranges::none_of(found_, quotes_it)) add({finding});
       }
+    }
+  }
+
+  void examine_limits(Diagnosis& diagnosis) const {
+    const CodeRow& row = row_of(diagnosis.finding);
+    if (diagnosis.tried || row.beyond_cure) return;
+    const Lab bench = row.code == Code::driver_hung ? lab_.hurried() : lab_;
+    const auto is_about = [&diagnosis](const std::string& id) {
+      return std::ranges::count(diagnosis.explains, id) != 0;
+    };
+    if (row.code == Code::drivers_conflict && diagnosis.proof) {
+      return blame_limits(diagnosis, [&] {
+        return form_company(around_, bench).conflicts.empty() ? "they work together" : "";
+      });
+    }
+    for (const DeviceOfIcd& listed : setup_.devices()) {
+      if (!is_about(listed.device->id)) continue;
+      return blame_limits(diagnosis, [&] {
+        const bool runs = bench.first_kernel(listed, {.scope = Scope::alone}).failure.empty();
+        return runs ? "the first kernel runs on " + title_of(*listed.device) : "";
+      });
+    }
+    for (const Icd& icd : setup_.icds) {
+      if (!is_about(icd.id) || icd.status == IcdStatus::ok) continue;
+      return blame_limits(diagnosis, [&] {
+        const Icd listing = bench.list_again(icd, {});
+        if (is_broken(listing.status) || listing.status == icd.status) return std::string();
+        return listing.platforms.empty() ? icd.id + " loads" : what_appears(listing);
+      });
     }
   }
 
@@ -177,7 +216,12 @@ class Doctor {
     };
     if (std::ranges::any_of(found_, blames_it)) return;
     const ElfFile distribution = read_elf(LibrarySearch::distribution_file(name));
-    if (auto diagnosis = judge_cxx_library(setup_, used, distribution)) add(*diagnosis);
+    std::optional<Diagnosis> diagnosis = judge_cxx_library(setup_, used, distribution);
+    if (!diagnosis) return;
+    diagnosis->proof =
+        Experiment{changes_of({dropping_folder_of(used.path, setup_.environment).value()})};
+    diagnosis->tried = true;
+    add(*diagnosis);
   }
 
   const Setup& setup_;
@@ -186,12 +230,12 @@ class Doctor {
   const Architecture& architecture_;
   const Surroundings around_;
   std::vector<Diagnosis> found_;
+  std::map<std::string, EnvironmentChanges> enabling_;
 };
 
 }  // namespace
 
-std::vector<Finding> diagnose(const Setup& setup, const DeviceSelection& selection,
-                              const Lab& lab) {
+Conclusions diagnose(const Setup& setup, const DeviceSelection& selection, const Lab& lab) {
   Progress progress;
   progress.set_activity("trying the drivers as programs use them");
   return Doctor(setup, selection, lab).examine();

@@ -1,6 +1,8 @@
 // The doctor: follows the path that a program takes, from the loader to the first kernel.
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "probes/doctor/lab.hpp"
@@ -8,7 +10,14 @@
 
 namespace clvet {
 
-/// The findings in the order of that path, each fix tried where it can be. Throws Interrupted.
-std::vector<Finding> diagnose(const Setup& setup, const DeviceSelection& selection, const Lab& lab);
+struct Conclusions {
+  /// In the order of that path, each fix tried where it can be.
+  std::vector<Finding> findings;
+  /// As Setup::enabling.
+  std::map<std::string, EnvironmentChanges> enabling;
+};
+
+/// Throws Interrupted.
+Conclusions diagnose(const Setup& setup, const DeviceSelection& selection, const Lab& lab);
 
 }  // namespace clvet

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
-#include "probes/doctor/fixes.hpp"
 #include "probes/doctor/working_driver.hpp"
 #include "probes/report/wording.hpp"
 
 namespace clvet {
+
+bool ends_programs(IcdStatus status) {
+  return is_broken(status) && status != IcdStatus::unloadable;
+}
 
 Code code_of_loss(IcdStatus how) {
   if (how == IcdStatus::hung) return Code::driver_hung;
@@ -28,20 +31,20 @@ std::optional<Finding> status_finding(const Icd& icd) {
                                plain ? "" : "no device: ", icd.message),
                    last_words(icd.output)};
   }
-  if (!is_broken(icd.status) || icd.status == IcdStatus::unloadable) return std::nullopt;
-  return Finding{code_name(code_of_loss(icd.status)),
-                 Severity::error,
-                 icd.id,
+  if (!ends_programs(icd.status)) return std::nullopt;
+  return Finding{code_name(code_of_loss(icd.status)), Severity::error, icd.id,
                  fmt::format("{} ({}) {}{}", icd.id, icd.library, icd.message,
                              icd.site.empty() ? "" : ", inside " + icd.site),
-                 last_words(icd.output),
-                 fix::disable(icd)};
+                 last_words(icd.output)};
 }
 
 std::vector<Finding> status_findings(const std::vector<Icd>& icds) {
   std::vector<Finding> findings;
   for (const Icd& icd : icds) {
-    if (auto finding = status_finding(icd)) findings.push_back(std::move(*finding));
+    if (std::optional<Finding> finding = status_finding(icd)) {
+      if (ends_programs(icd.status)) finding->fix = "clvet doctor  # looks for the cause";
+      findings.push_back(std::move(*finding));
+    }
     std::ranges::copy(judge_loading(icd), std::back_inserter(findings));
   }
   return findings;

@@ -56,7 +56,8 @@ Diagnosis conflict_in_kernel(const DeviceOfIcd& listed, const KernelTrial& trial
   std::erase(others, culprits.front());
   finding.fix_verified = !finding.fix.empty() && works_beside(others);
   if (finding.fix_verified) finding.fix_result = success_on(listed);
-  return {finding};
+  const std::string disabled = finding.fix.empty() ? "" : culprits.front()->id;
+  return {.finding = finding, .disables = disabled};
 }
 
 }  // namespace
@@ -70,11 +71,7 @@ Finding kernel_symptom(const DeviceOfIcd& listed, const KernelTrial& trial) {
   if (!trial.site.empty()) why += ", inside " + trial.site;
 
   Finding finding{code_name(trial.built ? Code::kernel_launch_failed : Code::kernel_build_failed),
-                  Severity::error,
-                  icd.id,
-                  "",
-                  last_words(log),
-                  fix::disable(icd)};
+                  Severity::error, icd.id, "", last_words(log)};
   // A driver that says why it gives up has failed. One that says nothing has died.
   if (trial.status == IcdStatus::hung ||
       (trial.status != IcdStatus::ok && finding.evidence.empty())) {
@@ -115,11 +112,12 @@ std::optional<Diagnosis> examine_first_kernel(const DeviceOfIcd& listed, const C
     return works ? success_on(listed) : "";
   };
   const Suspects suspects = suspects_for(*listed.icd, finding, around, lab.fresh_folder());
-  if (const std::optional<Cure> cure = find_cure(suspects, trial.status, attempt)) {
-    finding = blame(finding, listed.device->id, *cure, around.setup.environment, around.cache);
-  } else {
-    finding = judge_features(listed, find_feature_facts(listed, trial, bench)).value_or(finding);
+  if (const std::optional<Cure> cure = find_cure(suspects, trial.status, attempt, bench)) {
+    const std::string& id = listed.device->id;
+    return cured_by(blame(finding, id, *cure, around.setup.environment, around.cache),
+                    changes_of(cure->changes), id);
   }
+  finding = judge_features(listed, find_feature_facts(listed, trial, bench)).value_or(finding);
   return Diagnosis{finding, std::nullopt, {listed.device->id}};
 }
 

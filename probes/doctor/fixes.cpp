@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "probes/doctor/apt.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
@@ -17,16 +18,29 @@ std::string changing(const std::string& path, const std::string& command) {
   return access(path.c_str(), W_OK) == 0 ? command : as_root(command);
 }
 
+std::string transfer(const char* program, const std::string& from, const std::string& to) {
+  const bool is_taken = !real_path(to).empty() || !link_target(to).empty();
+  return changing(folder_of(from),
+                  fmt::format("{}{} {} {}", program, is_taken ? " -T --backup=numbered" : "",
+                              path_word(from), path_word(to)));
+}
+
 }  // namespace
 
 std::string as_root(const std::string& command) {
   return geteuid() == 0 ? command : "sudo " + command;
 }
 
-std::string install(const std::string& package) { return as_root("apt install " + package); }
+std::string install(const std::string& package) {
+  return installing(ask_apt(package), find_hardware()).fix;
+}
 
 std::string reinstall(const std::string& package) {
-  return install("--reinstall " + shell_word(split(package, ' ').front()));
+  return as_root("apt install --reinstall " + shell_word(split(package, ' ').front()));
+}
+
+std::string restore_configuration(const std::string& package) {
+  return reinstall(package) + " -o Dpkg::Options::=--force-confask,confnew";
 }
 
 std::string write(const std::string& file, const std::string& library) {
@@ -43,8 +57,12 @@ std::string write(const std::string& file, const std::string& library) {
                      changing(changed, "tee " + path_word(file)));
 }
 
+std::string write_keeping_copy(const std::string& file, const std::string& library) {
+  return transfer("cp", file, file + ".disabled") + " && " + write(file, library);
+}
+
 std::string rename(const std::string& from, const std::string& to) {
-  return changing(folder_of(from), fmt::format("mv {} {}", path_word(from), path_word(to)));
+  return transfer("mv", from, to);
 }
 
 std::string remove(const std::string& file) {
@@ -55,7 +73,8 @@ std::string disable(const Icd& icd) {
   // Its file also registers the driver of this program's architecture.
   if (!architecture_named(icd.architecture).is_own()) {
     const std::string package = split(icd.package + " ", ' ').front();
-    return package.empty() ? "" : as_root("apt remove " + package + ":" + icd.architecture);
+    return package.empty() ? ""
+                           : as_root("apt remove " + shell_word(package + ":" + icd.architecture));
   }
   return icd.file.empty() ? "" : rename(icd.file, icd.file + ".disabled");
 }

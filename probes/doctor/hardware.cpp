@@ -6,6 +6,8 @@
 #include <array>
 
 #include "probes/doctor/fixes.hpp"
+#include "probes/doctor/gpu_drivers.hpp"
+#include "probes/doctor/nodes.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 
@@ -13,46 +15,54 @@ namespace clvet {
 namespace {
 
 constexpr std::size_t nowhere = std::string::npos;
-constexpr std::uint32_t nvidia = 0x10de;
-constexpr std::uint32_t amd = 0x1002;
 
 struct Vendor {
   std::uint32_t id;
   const char* name;
   /// A part of the name of the vendor's own library.
   const char* library;
-  /// The package of that library, and the architectures that Debian builds it for.
-  const char* package;
-  const char* architectures;
-  const char* kernel_module;
+  /// A pattern for its kernel drivers' lines in the kernel's log.
+  const char* in_log;
 };
 constexpr std::array<Vendor, 3> vendors{{
-    {nvidia, "NVIDIA", "nvidia-opencl", "nvidia-opencl-icd", " amd64 arm64 i386 ppc64el ",
-     "nvidia"},
-    {amd, "AMD", "amdocl", "", "", "amdgpu"},
-    {0x8086, "Intel", "igdrcl", "intel-opencl-icd", " amd64 ", "i915"},
+    {nvidia_vendor, "NVIDIA", "nvidia-opencl", "nvidia|nvrm|nouveau"},
+    {amd_vendor, "AMD", "amdocl", "amdgpu|radeon|kfd"},
+    {intel_vendor, "Intel", "igdrcl", "i915|xe "},
 }};
 
 bool is_gpu(const DeviceOfIcd& listed) {
   return has_type(*listed.device, "gpu") && !has_type(*listed.device, "cpu");
 }
 
-/// One vendor's GPUs, and the drivers that might serve them.
-class VendorCheck {
+/// The first of the vendor's GPUs under each kernel driver. With none, one that is null: a
+/// container may be given NVIDIA's nodes without the PCI bus.
+std::vector<const PciGpu*> gpus_of(const Vendor& vendor, const Hardware& hardware) {
+  std::vector<const PciGpu*> gpus;
+  for (const PciGpu& gpu : hardware.gpus) {
+    if (gpu.vendor == vendor.id && std::ranges::count(gpus, gpu.driver, &PciGpu::driver) == 0)
+      gpus.push_back(&gpu);
+  }
+  if (gpus.empty()) gpus.push_back(nullptr);
+  return gpus;
+}
+
+/// One GPU, and the drivers that might serve it through its kernel driver.
+class GpuCheck {
  public:
-  VendorCheck(const Vendor& vendor, const Setup& setup, const Hardware& hardware)
-      : vendor_(vendor), setup_(setup), hardware_(hardware) {
-    const auto gpu = std::ranges::find(hardware.gpus, vendor.id, &PciGpu::vendor);
-    if (gpu != hardware.gpus.end()) gpu_ = &*gpu;
-    // Mesa cannot use a GPU that NVIDIA's own module holds.
-    const bool mesa_fits = vendor.id != nvidia || (gpu_ != nullptr && gpu_->driver == "nouveau");
+  GpuCheck(const Vendor& vendor, const PciGpu* gpu, const Setup& setup, const Hardware& hardware)
+      : vendor_(vendor),
+        gpu_(gpu),
+        setup_(setup),
+        hardware_(hardware),
+        support_(gpu != nullptr ? support_for(*gpu) : GpuSupport{.by_vendor = true}) {
     for (const Icd& icd : setup.icds) {
       const std::string library = base_name(icd.library) + base_name(icd.library_path);
       if (library.find(vendor.library) != nowhere) own_ = &icd;
       const bool is_mesa =
           library.find("MesaOpenCL") != nowhere || library.find("Rusticl") != nowhere;
-      has_mesa_ = has_mesa_ || (is_mesa && mesa_fits);
+      installed_.mesa = installed_.mesa || (is_mesa && !support_.gallium.empty());
     }
+    installed_.vendors = own_ != nullptr && support_.by_vendor;
   }
 
   bool is_served(const std::vector<Icd>& icds) const {
@@ -63,7 +73,7 @@ class VendorCheck {
   }
 
   bool has_gpu() const {
-    return gpu_ != nullptr || (vendor_.id == nvidia && !hardware_.nvidia_module.empty());
+    return gpu_ != nullptr || (vendor_.id == nvidia_vendor && !hardware_.nvidia_module.empty());
   }
 
   /// The first needed node that cannot be opened: its path, and the node unless it is missing.
@@ -77,19 +87,14 @@ class VendorCheck {
   }
 
   /// The first thing that stands between the GPU and its driver.
-  std::optional<Diagnosis> judge() const {
-    if (own_ != nullptr && is_broken(own_->status)) return std::nullopt;
+  std::optional<Diagnosis> judge(const AskApt& ask) const {
+    if (installed_.vendors && is_broken(own_->status)) return std::nullopt;
     if (auto mismatch = judge_module_version()) return mismatch;
     if (!has_gpu()) return std::nullopt;
-    if (own_ == nullptr && !has_mesa_) {
-      return setup_.whole ? std::optional(without_icd("no driver for it is registered"))
-                          : std::nullopt;
-    }
-    if (const auto [path, node] = first_obstacle(); !path.empty()) {
+    if (const auto [path, node] = first_obstacle(); has_driver() && !path.empty()) {
       return node == nullptr ? std::optional(missing(path)) : std::nullopt;
     }
-    if (!setup_.whole) return std::nullopt;
-    return without_icd("none of the registered drivers offers it");
+    return setup_.whole ? std::optional(without_icd(ask)) : std::nullopt;
   }
 
   /// The vendor's own ICD, if that is installed: what is found here is why it has no device.
@@ -98,21 +103,35 @@ class VendorCheck {
                                                                : std::vector<std::string>();
   }
   bool needs(const std::string& node) const {
-    return (own_ != nullptr || has_mesa_) && std::ranges::count(needed_nodes(), node) != 0;
+    return has_driver() && std::ranges::count(needed_nodes(), node) != 0;
   }
 
   Diagnosis missing(const std::string& node) const {
-    const bool unbound = gpu_ != nullptr && gpu_->driver.empty();
-    std::string evidence = unbound ? "no kernel driver is bound to the GPU" : "";
-    if (gpu_ != nullptr && !unbound) evidence = "the GPU's kernel driver is " + gpu_->driver;
-    if (hardware_.in_container) evidence = "this is a container, which was not given the device";
+    const Advice advice = way_to_make(node);
     return {{code_name(Code::device_node_missing),
              setup_.devices().empty() ? Severity::error : Severity::warning, node,
-             fmt::format("there is no {}, so no driver can reach {}", node, title()), evidence,
-             way_to_make(node)}};
+             fmt::format("there is no {}, so no driver can reach {}", node, title()),
+             evidence_with(advice), advice.fix}};
   }
 
  private:
+  bool has_driver() const { return installed_.vendors || installed_.mesa; }
+  bool is_unbound() const { return gpu_ != nullptr && gpu_->driver.empty(); }
+
+  std::string evidence_with(const Advice& advice) const {
+    std::vector<std::string> lines{advice.remark};
+    if (gpu_ != nullptr) {
+      lines.insert(lines.begin(), is_unbound() ? "no kernel driver is bound to it"
+                                               : "its kernel driver is " + gpu_->driver);
+    }
+    std::erase(lines, "");
+    return join(lines, "\n");
+  }
+
+  std::string reading_the_log() const {
+    return fix::as_root(fmt::format("dmesg | grep -iE '{}'  # says why", vendor_.in_log));
+  }
+
   std::string title() const {
     if (gpu_ == nullptr) return fmt::format("the {} GPU", vendor_.name);
     return fmt::format("the {} GPU at {} [{:04x}:{:04x}]", vendor_.name, gpu_->address,
@@ -120,12 +139,12 @@ class VendorCheck {
   }
 
   std::vector<std::string> needed_nodes() const {
-    if (vendor_.id == nvidia && !has_mesa_)
+    if (vendor_.id == nvidia_vendor && !installed_.mesa)
       return {"/dev/nvidiactl", "/dev/nvidia-uvm", nvidia_node()};
     if (gpu_ == nullptr) return {};
     std::vector<std::string> nodes{gpu_->render_node};
     if (nodes[0].empty()) nodes[0] = "/dev/dri/renderD128";
-    if (vendor_.id == amd && own_ != nullptr) nodes.emplace_back("/dev/kfd");
+    if (vendor_.id == amd_vendor && installed_.vendors) nodes.emplace_back("/dev/kfd");
     return nodes;
   }
 
@@ -141,7 +160,7 @@ class VendorCheck {
   }
 
   std::optional<Diagnosis> judge_module_version() const {
-    if (vendor_.id != nvidia || own_ == nullptr || hardware_.nvidia_module.empty())
+    if (vendor_.id != nvidia_vendor || !installed_.vendors || hardware_.nvidia_module.empty())
       return std::nullopt;
     // The library's real name ends in the release: libnvidia-opencl.so.535.216.01.
     const std::string name = base_name(own_->library_path);
@@ -158,72 +177,69 @@ class VendorCheck {
                      hardware_.in_container
                          ? "a container must get the host's libraries, and hold none of its own"
                          : "after an upgrade, the old module stays loaded until a restart"),
-         hardware_.in_container ? "docker run --gpus all IMAGE  # one with no NVIDIA driver in it"
-                                : fix::as_root("reboot")}};
+         matching_nvidias_module(hardware_)}};
   }
 
-  Diagnosis without_icd(const std::string& why) const {
-    const bool is_built =
-        std::string_view(vendor_.architectures).find(" " + setup_.host.architecture + " ") !=
-        nowhere;
-    Finding finding{code_name(Code::gpu_without_icd), Severity::warning,
-                    gpu_ != nullptr ? gpu_->address : vendor_.name,
-                    fmt::format("{} is no OpenCL device: {}", title(), why)};
-    if (gpu_ != nullptr) {
-      finding.evidence = gpu_->driver.empty() ? "no kernel driver is bound to it"
-                                              : "its kernel driver is " + gpu_->driver;
-    }
-    if (is_built && own_ == nullptr) {
-      finding.fix = fix::install(vendor_.package);
-      if (vendor_.id == nvidia) finding.fix += "  # from non-free";
-    } else if (!has_mesa_ && own_ == nullptr) {
-      finding.fix = fix::install("mesa-opencl-icd");
+  Diagnosis without_icd(const AskApt& ask) const {
+    Severity severity = Severity::warning;
+    std::string why = has_driver() ? "none of the registered drivers offers it"
+                                   : "no driver for it is registered";
+    Advice advice;
+    if (gpu_ != nullptr && support_.gallium.empty() && !support_.by_vendor) {
+      severity = Severity::note;
+      why = is_reserved(*gpu_)
+                ? "it is set aside for a virtual machine, so there is nothing to install here"
+                : "no current OpenCL driver supports it under that kernel driver";
+    } else if (is_unbound()) {
+      advice = {reading_the_log(), "it needs one first, and that decides which OpenCL driver fits"};
     } else {
-      finding.evidence += "; the drivers may be too old for it, or it for them";
+      advice = driver_to_install(
+          gpu_ != nullptr ? *gpu_ : PciGpu{.vendor = vendor_.id, .driver = "nvidia"}, installed_,
+          hardware_, setup_.environment, ask);
     }
     // The user chose the drivers.
     if (!setup_.environment.value("OCL_ICD_VENDORS").empty() && !setup_.devices().empty()) {
-      finding.severity = Severity::note;
+      severity = Severity::note;
     }
-    return {finding};
+    return {{code_name(Code::gpu_without_icd), severity,
+             gpu_ != nullptr ? gpu_->address : vendor_.name,
+             fmt::format("{} is no OpenCL device: {}", title(), why), evidence_with(advice),
+             advice.fix}};
   }
 
-  std::string way_to_make(const std::string& node) const {
+  /// A module is loaded only for a GPU that has none, and only if it takes over no display.
+  Advice way_to_make(const std::string& node) const {
+    const bool is_nvidias = node.starts_with("/dev/nvidia");
+    if (is_nvidias && !support_.by_vendor) {
+      return {"", "NVIDIA's libraries work only with NVIDIA's own kernel module"};
+    }
     if (hardware_.in_container) {
-      return fmt::format("docker run {} IMAGE",
-                         node.starts_with("/dev/nvidia") ? "--gpus all" : "--device " + node);
+      if (is_unbound()) return {"", "this is a container, and only its host can load one"};
+      return {giving_node({node}, hardware_),
+              "this is a container, which was not given the device"};
     }
-    if (node.starts_with("/dev/nvidia") && !hardware_.nvidia_module.empty()) {
-      return fix::as_root("nvidia-modprobe --unified-memory --create-nvidia-device-file=0");
+    if (is_nvidias && nvidia_is_loaded(hardware_)) {
+      return {fix::as_root("nvidia-modprobe --unified-memory --create-nvidia-device-file=0")};
     }
-    return fix::as_root(std::string("modprobe ") + vendor_.kernel_module);
+    if (is_unbound() && (is_nvidias || !gpu_->boot_display)) {
+      return {fix::as_root("modprobe " + kernel_module_for(*gpu_))};
+    }
+    if (gpu_ != nullptr && gpu_->render_node == node && !is_unbound()) {
+      return {"",
+              "the kernel offers the node, and this /dev lacks it, as in a chroot or a sandbox"};
+    }
+    return {reading_the_log()};
   }
 
   const Vendor& vendor_;
+  const PciGpu* gpu_;
   const Setup& setup_;
   const Hardware& hardware_;
-  const PciGpu* gpu_ = nullptr;
+  const GpuSupport support_;
   const Icd* own_ = nullptr;
-  bool has_mesa_ = false;
+  /// Of the drivers that fit the kernel's.
+  Installed installed_;
 };
-
-Diagnosis denied(const DeviceNode& node, Severity severity) {
-  constexpr unsigned group_access = 0060;
-  Finding finding{
-      code_name(Code::device_node_denied), severity, node.path,
-      fmt::format("this user may not open {}, so no driver can reach its GPU", node.path),
-      fmt::format("it belongs to {}:{}, with mode {:04o}", node.owner, node.group, node.mode)};
-  const std::string group = shell_word(node.group);
-  if ((node.mode & group_access) != group_access || node.group == "root") {
-    finding.fix = fix::as_root("setfacl -m \"u:$USER:rw\" " + shell_word(node.path));
-  } else if (node.user_listed) {
-    finding.evidence += "\nthe user is in that group, but joined it after this session began";
-    finding.fix = fmt::format("newgrp {}  # or log in again", group);
-  } else {
-    finding.fix = fix::as_root(fmt::format("usermod -aG {} \"$USER\"  # then log in again", group));
-  }
-  return {finding};
-}
 
 /// Whether an OpenCL driver would open it.
 bool is_for_compute(const DeviceNode& node) {
@@ -235,21 +251,30 @@ bool is_for_compute(const DeviceNode& node) {
 
 std::optional<Diagnosis> judge_nvidia_nodes(const Hardware& hardware) {
   const Setup no_icds;
-  const VendorCheck check(vendors[0], no_icds, hardware);
+  // CUDA needs one GPU that is not another kernel driver's.
+  const PciGpu* gpu = std::ranges::max(gpus_of(vendors[0], hardware), {}, [](const PciGpu* it) {
+    return it != nullptr && support_for(*it).by_vendor;
+  });
+  const GpuCheck check(vendors[0], gpu, no_icds, hardware);
   const auto [path, node] = check.first_obstacle();
   if (!check.has_gpu() || path.empty()) return std::nullopt;
-  return node == nullptr ? check.missing(path) : denied(*node, Severity::error);
+  return node == nullptr ? check.missing(path) : denied(*node, Severity::error, hardware);
 }
 
 std::vector<Diagnosis> judge_hardware(const Setup& setup, const Hardware& hardware,
-                                      const std::vector<Icd>& cured) {
+                                      const std::vector<Icd>& cured, const AskApt& ask) {
   std::vector<Diagnosis> found;
-  std::vector<VendorCheck> unserved;
+  std::vector<GpuCheck> unserved;
   for (const Vendor& vendor : vendors) {
-    const VendorCheck check(vendor, setup, hardware);
-    if (check.is_served(setup.icds) || check.is_served(cured)) continue;
-    unserved.push_back(check);
-    if (auto diagnosis = check.judge()) {
+    for (const PciGpu* gpu : gpus_of(vendor, hardware)) {
+      const GpuCheck check(vendor, gpu, setup, hardware);
+      if (check.is_served(setup.icds) || check.is_served(cured)) continue;
+      unserved.push_back(check);
+      std::optional<Diagnosis> diagnosis = check.judge(ask);
+      const auto is_same = [&](const Diagnosis& it) {
+        return it.finding.subject == diagnosis->finding.subject;
+      };
+      if (!diagnosis || std::ranges::any_of(found, is_same)) continue;
       diagnosis->explains = check.explained();
       found.push_back(std::move(*diagnosis));
     }
@@ -258,11 +283,11 @@ std::vector<Diagnosis> judge_hardware(const Setup& setup, const Hardware& hardwa
   for (const DeviceNode& node : hardware.nodes) {
     if (node.allowed || !is_for_compute(node)) continue;
     const auto user = std::ranges::find_if(
-        unserved, [&node](const VendorCheck& check) { return check.needs(node.path); });
+        unserved, [&node](const GpuCheck& check) { return check.needs(node.path); });
     if (user != unserved.end()) {
-      found.emplace_back(denied(node, Severity::error)).explains = user->explained();
+      found.emplace_back(denied(node, Severity::error, hardware)).explains = user->explained();
     } else if (no_gpu && setup.whole) {
-      found.push_back(denied(node, Severity::warning));
+      found.push_back(denied(node, Severity::warning, hardware));
     }
   }
   return found;

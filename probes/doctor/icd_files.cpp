@@ -86,17 +86,29 @@ Diagnosis unreadable(const IcdFile& file, const LoaderRules& rules) {
                  fix::remove(path));
   }
   if (file.denied) {
+    // chmod follows links, and what this one leads to may be private for a reason.
+    const bool is_private = !file.link_target.empty() && !file.link_target.ends_with(".icd");
     return fault(file, code, "this user may not read it",
-                 fix::as_root("chmod a+r " + shell_word(absolute_path(path))));
+                 is_private ? "" : fix::as_root("chmod a+r " + shell_word(absolute_path(path))));
   }
   if (file.link_target.empty()) return fault(file, code, "it is " + error, fix::disable(file.icd));
   return fault(file, code, fmt::format("it is a link to {} ({})", file.link_target, error),
                fix::remove(path));
 }
 
+/// What else the file names is kept in a copy.
+std::string rewriting(const IcdFile& file, const std::string& library) {
+  const std::string& bytes = file.content.bytes;
+  const auto is_other = [&library](const std::string& name) {
+    return looks_like_library(name) && name.find(base_name(library)) == nowhere;
+  };
+  const bool names_more =
+      !bytes.starts_with(elf_mark) && std::ranges::any_of(names_meant_in(bytes), is_other);
+  return (names_more ? fix::write_keeping_copy : fix::write)(file.icd.file, library);
+}
+
 Diagnosis rewritten(const IcdFile& file, const std::string& why, const Setup& setup) {
-  Diagnosis diagnosis =
-      fault(file, Code::icd_file_malformed, why, fix::write(file.icd.file, file.meant));
+  Diagnosis diagnosis = fault(file, Code::icd_file_malformed, why, rewriting(file, file.meant));
   diagnosis.proof = Experiment{.libraries = {file.meant}};
   std::ranges::copy(setup.unregistered_ids(file.meant), std::back_inserter(diagnosis.explains));
   return diagnosis;
@@ -115,7 +127,7 @@ std::optional<Diagnosis> surplus_lines(const IcdFile& file) {
        fmt::format("{} has more than one line: this loader reads only the first, and Khronos's "
                    "would load nothing",
                    base_name(file.icd.file)),
-       excerpt(file), fix::write(file.icd.file, file.icd.library)}};
+       excerpt(file), rewriting(file, file.icd.library)}};
 }
 
 std::optional<Diagnosis> judge_content(const IcdFile& file, const Setup& setup) {
@@ -131,8 +143,10 @@ std::optional<Diagnosis> judge_content(const IcdFile& file, const Setup& setup) 
   if (!file.meant.empty() && file.meant != read) {
     return rewritten(file, flaw_in(bytes, read, file.meant), setup);
   }
-  const std::string remedy =
-      file.icd.package.empty() ? fix::remove(file.icd.file) : fix::reinstall(file.icd.package);
+  // A library's name in a comment, or content of any other kind, may be all that is left of it.
+  const bool is_worthless = is_blank(bytes) && bytes.find(".so") == nowhere;
+  std::string remedy = is_worthless ? fix::remove(file.icd.file) : fix::disable(file.icd);
+  if (!file.icd.package.empty()) remedy = fix::restore_configuration(file.icd.package);
   if (is_blank(bytes)) {
     return fault(file, Code::icd_file_empty,
                  bytes.empty() ? "it is empty" : "it holds only blanks or comments", remedy);
@@ -165,10 +179,10 @@ std::optional<Diagnosis> judge_name(const IcdFile& file, const Setup& setup) {
   if (!file.twin.empty()) {
     finding.severity = Severity::note;
     finding.evidence = fmt::format("{} registers the same library", file.twin);
-    finding.fix = fix::remove(path);
     return Diagnosis{finding};
   }
-  if (name.ends_with(".disabled") || name.ends_with(".off")) finding.severity = Severity::note;
+  if (name.find(".disabled") != nowhere || name.ends_with(".off"))
+    finding.severity = Severity::note;
   if (setup.devices().empty() && (setup.registered.empty() || name.ends_with(".icd"))) {
     finding.severity = Severity::error;
   }

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <numeric>
 
+#include "probes/doctor/driver_status.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/runner/survey.hpp"
@@ -42,6 +43,17 @@ std::uint32_t index_of(const DeviceOfIcd& listed) {
 std::string appearance(const std::vector<std::string>& names, std::string_view noun) {
   return fmt::format("{} {} ({})", counted(names.size(), noun),
                      names.size() == 1 ? "appears" : "appear", join(names, ", "));
+}
+
+/// Whether it changes where the loader looks, which a vendors folder of the doctor's would mask.
+bool redirects(const Experiment& experiment) {
+  const EnvironmentChanges& changes = experiment.environment;
+  return !experiment.loader.empty() || changes.contains("OCL_ICD_VENDORS") ||
+         changes.contains("OCL_ICD_FILENAMES") || changes.contains("OPENCL_VENDOR_PATH");
+}
+
+void add_once(std::vector<std::string>& all, const std::string& one) {
+  if (std::ranges::count(all, one) == 0) all.push_back(one);
 }
 
 }  // namespace
@@ -120,9 +132,8 @@ KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& exper
   }
 }
 
-void Lab::prove(Diagnosis& diagnosis) const {
-  if (!diagnosis.proof) return;
-  Experiment experiment = *diagnosis.proof;
+void Lab::try_fix(const Experiment& proof, Finding& finding) const {
+  Experiment experiment = proof;
   if (!can_register() && experiment.libraries.size() == 1) experiment.scope = Scope::alone;
   if (!can_register() && experiment.libraries.size() > 1) return;
   const Icd listing = list(experiment);
@@ -133,14 +144,99 @@ void Lab::prove(Diagnosis& diagnosis) const {
     if (listing.library_path != real_path(experiment.loader)) return;
     results.insert(results.begin(), "programs get " + experiment.loader);
   }
+  if (const std::string& first = experiment.first_platform; !first.empty()) {
+    if (listing.platforms.empty() || listing.platforms.front().name != first) return;
+    results = {first + " comes first"};
+  }
   std::erase(results, "");
-  diagnosis.finding.fix_result = join(results, ", and ");
-  diagnosis.finding.fix_verified = !results.empty();
+  finding.fix_result = join(results, ", and ");
+  finding.fix_verified = !results.empty();
+}
+
+std::vector<DeviceOfIcd> Lab::opencl_hidden_by(const Diagnosis& diagnosis) const {
+  const Experiment fix = diagnosis.proof.value_or(Experiment());
+  const bool registers = !fix.libraries.empty() || !diagnosis.disables.empty();
+  std::vector<DeviceOfIcd> devices = setup_.devices();
+  std::erase_if(devices, [](const DeviceOfIcd& it) { return is_broken(it.icd->status); });
+  if (devices.empty() || (registers && !can_register())) return {};
+
+  // Drivers that the user left out are not loaded, nor are those that would end the probe.
+  const bool any_dies = std::ranges::any_of(setup_.icds, [this](const Icd& icd) {
+    return setup_.in_use(icd) && ends_programs(icd.status);
+  });
+  const bool picks_drivers = (any_dies || !setup_.whole) && can_register() && !redirects(fix);
+  Experiment before;
+  Experiment after{fix.environment, fix.libraries};
+  for (const DeviceOfIcd& listed : devices) {
+    if (picks_drivers) add_once(before.libraries, listed.icd->library);
+    if ((picks_drivers || registers) && listed.icd->id != diagnosis.disables) {
+      add_once(after.libraries, listed.icd->library);
+    }
+  }
+  const bool leaves_none = registers && after.libraries.empty();
+  std::vector<DeviceOfIcd> hidden = missing_from(leaves_none ? Icd() : list(after), devices);
+  if (hidden.empty()) return {};
+  for (const DeviceOfIcd& absent : missing_from(list(before), devices)) {
+    std::erase_if(hidden, [&absent](const DeviceOfIcd& it) { return it.device == absent.device; });
+  }
+  return hidden;
+}
+
+std::vector<std::string> Lab::hidden_by(const Diagnosis& diagnosis,
+                                        const std::vector<std::string>& faulty) const {
+  if (!diagnosis.proof && diagnosis.disables.empty()) return {};
+  std::vector<DeviceOfIcd> hidden = opencl_hidden_by(diagnosis);
+  if (setup_.cuda && setup_.cuda->status == IcdStatus::ok && diagnosis.proof &&
+      !diagnosis.proof->environment.empty()) {
+    const Icd cuda = list_again(*setup_.cuda, diagnosis.proof->environment);
+    std::ranges::copy(missing_from(cuda, devices_of(*setup_.cuda)), std::back_inserter(hidden));
+  }
+  std::vector<std::string> titles;
+  for (const DeviceOfIcd& listed : hidden) {
+    // One that a fix cures may come back under another name.
+    const std::vector<std::string>& excused =
+        listed.icd->id == diagnosis.disables ? faulty : diagnosis.explains;
+    if (std::ranges::count(excused, listed.device->id) == 0) {
+      titles.push_back(title_of(*listed.device));
+    }
+  }
+  return titles;
+}
+
+void Lab::prove(Diagnosis& diagnosis, const std::vector<std::string>& faulty) const {
+  Finding& finding = diagnosis.finding;
+  const std::vector<std::string> hidden = hidden_by(diagnosis, faulty);
+  if (hidden.empty()) {
+    if (diagnosis.proof && !diagnosis.tried) try_fix(*diagnosis.proof, finding);
+    return;
+  }
+  finding.evidence +=
+      fmt::format("{}{} would hide {}", finding.evidence.empty() ? "" : "\n",
+                  diagnosis.disables.empty() ? "the usual fix" : "disabling " + diagnosis.disables,
+                  join(hidden, ", "));
+  finding.fix = diagnosis.fallback;
+  finding.fix_verified = false;
+  finding.fix_result.clear();
 }
 
 void Lab::for_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
   side_by_side(count, most_probes_at_once, work);
   if (supervisor_.interrupted()) throw Interrupted();
+}
+
+std::vector<DeviceOfIcd> missing_from(const Icd& listing, std::vector<DeviceOfIcd> devices) {
+  if (is_broken(listing.status)) return devices;
+  std::erase_if(devices, [&listing](const DeviceOfIcd& listed) {
+    // The second of two like GPUs is there only if its platform still has two.
+    const std::string& name = listed.device->name;
+    const auto needed = std::ranges::count(listed.platform->devices.data(), listed.device + 1, name,
+                                           &ListedDevice::name);
+    return std::ranges::any_of(listing.platforms, [&](const Platform& platform) {
+      return platform.name == listed.platform->name &&
+             std::ranges::count(platform.devices, name, &ListedDevice::name) >= needed;
+    });
+  });
+  return devices;
 }
 
 std::string what_appears(const Icd& listing) {

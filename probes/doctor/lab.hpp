@@ -49,13 +49,19 @@ class Lab {
   Icd list_again(const Icd& icd, const EnvironmentChanges& changes) const;
   KernelTrial first_kernel(const DeviceOfIcd& listed, const Experiment& experiment,
                            const KernelContent& content = {}) const;
-  /// Tries the diagnosis's fix, and says in its finding what appeared, if anything did.
-  void prove(Diagnosis& diagnosis) const;
+  /// Tries the diagnosis's fix, and says in its finding what appeared, if anything did. A fix that
+  /// would hide a working device is taken back. It may disable those whose ids are in `faulty`.
+  void prove(Diagnosis& diagnosis, const std::vector<std::string>& faulty = {}) const;
+  /// The working devices that programs get now, and would not after the fix.
+  std::vector<std::string> hidden_by(const Diagnosis& diagnosis,
+                                     const std::vector<std::string>& faulty = {}) const;
 
   /// Calls `work` side by side with each index below `count`.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const;
 
  private:
+  void try_fix(const Experiment& proof, Finding& finding) const;
+  std::vector<DeviceOfIcd> opencl_hidden_by(const Diagnosis& diagnosis) const;
   EnvironmentChanges environment_for(const Experiment& experiment) const;
   std::string vendors_folder(const std::vector<std::string>& libraries) const;
 
@@ -63,6 +69,9 @@ class Lab {
   const Setup& setup_;
   Limits limits_;
 };
+
+/// Those of the devices that a program does not find in the listing. It finds none if it dies.
+std::vector<DeviceOfIcd> missing_from(const Icd& listing, std::vector<DeviceOfIcd> devices);
 
 /// `1 device appears (its name)`, or likewise for platforms without one; empty for neither.
 std::string what_appears(const Icd& listing);

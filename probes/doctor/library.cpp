@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "probes/doctor/apt.hpp"
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/suspects.hpp"
 #include "probes/report/wording.hpp"
@@ -50,12 +51,15 @@ const Dependency* first_at_fault(const Icd& icd, const std::vector<Dependency>& 
 
 std::string who_uses(const Icd& icd) { return icd.file.empty() ? icd.id : base_name(icd.file); }
 
-/// An error whose fix, unless a better one is found, is to stop programs from trying.
+/// A file that registers no driver at all can go. One that registers a broken driver stays.
 Diagnosis fault(const Icd& icd, Code code, const std::string& subject, const std::string& why) {
   const std::string witness =
       icd.status == IcdStatus::unloadable ? icd.message : "loading it " + icd.message;
+  const bool is_no_driver = code == Code::library_missing || code == Code::library_not_an_icd ||
+                            code == Code::library_is_a_loader;
   return {{code_name(code), Severity::error, subject,
-           fmt::format("{} cannot be used: {}", who_uses(icd), why), witness, fix::disable(icd)},
+           fmt::format("{} cannot be used: {}", who_uses(icd), why), witness,
+           is_no_driver ? fix::disable(icd) : ""},
           std::nullopt,
           {icd.id}};
 }
@@ -67,9 +71,12 @@ Diagnosis replaced(Diagnosis diagnosis, const Icd& icd, const LibraryFacts& fact
     diagnosis.finding.fix = fix::write(icd.file, facts.replacement);
     diagnosis.proof = Experiment{.libraries = {facts.replacement}};
   } else if (!package.empty()) {
-    const std::string removal = diagnosis.finding.fix;
-    diagnosis.finding.fix = fix::install(package + architecture);
-    if (!removal.empty()) diagnosis.finding.evidence += "\nif it is not wanted: " + removal;
+    Finding& finding = diagnosis.finding;
+    const Advice advice = installing(ask_apt(package + architecture), find_hardware());
+    if (!advice.remark.empty()) finding.evidence += '\n' + advice.remark;
+    if (advice.fix.empty()) return diagnosis;
+    if (!finding.fix.empty()) finding.evidence += "\nif it is not wanted: " + finding.fix;
+    finding.fix = advice.fix;
   }
   return diagnosis;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/doctor/fixes.hpp"
+#include "probes/doctor/gpu_drivers.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 
@@ -45,7 +46,9 @@ Diagnosis duplicate(const Setup& setup, const Icd& kept, const Icd& extra) {
           harmless ? "which ocl-icd would list twice" : "so programs see each device twice"),
       one_file ? "both lead to " + kept.library_path
                : fmt::format("they lead to {} and {}", kept.library_path, extra.library_path),
-      extra.file.empty() ? dropping_from_filenames(setup, extra.library) : fix::remove(extra.file)};
+      extra.file.empty() ? dropping_from_filenames(setup, extra.library)
+      : one_file         ? fix::remove(extra.file)
+                         : fix::disable(extra)};
   Diagnosis diagnosis{finding, Experiment{.libraries = {kept.library}}};
   if (one_file) diagnosis.explains = {extra.id};
   return diagnosis;
@@ -57,6 +60,13 @@ std::string registering(const Setup& setup, const Icd& icd) {
 
 /// Oclgrind is a debugger: its package leaves it unregistered on purpose.
 bool is_wanted(const Icd& icd) { return !devices_of(icd).empty() && icd.id != "oclgrind"; }
+
+std::string variable_naming_source(const Setup& setup) {
+  for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
+    if (setup.environment.value(name) == setup.source) return name;
+  }
+  return "";
+}
 
 }  // namespace
 
@@ -96,12 +106,18 @@ Diagnosis judge_unregistered(const Setup& setup, const Icd& icd) {
   return {finding, Experiment{.libraries = {icd.library}}};
 }
 
-Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied) {
+Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied, const Hardware& hardware,
+                             const AskApt& ask) {
   if (folder_denied) {
     Diagnosis diagnosis{
         {code_name(Code::icd_file_unreadable), Severity::error, setup.source,
          fmt::format("this user may not read the folder {}, so no driver is found", setup.source),
          "", fix::as_root("chmod a+rx " + shell_word(absolute_path(setup.source)))}};
+    // A variable may name any folder, such as a home, which is not to be opened to everyone.
+    if (const std::string name = variable_naming_source(setup);
+        !name.empty() && setup.source.find("vendors") == std::string::npos) {
+      diagnosis = fixed_by(diagnosis.finding, {{name, std::nullopt}});
+    }
     for (const Icd& icd : setup.icds) diagnosis.explains.push_back(icd.id);
     return diagnosis;
   }
@@ -112,13 +128,20 @@ Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied) {
     finding.fix = registering(setup, *found);
     return {finding, Experiment{.libraries = {found->library}}};
   }
-  for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
-    if (setup.environment.value(name) != setup.source) continue;
+  if (const std::string name = variable_naming_source(setup); !name.empty()) {
     finding.evidence = fmt::format("{} sends the loader there", name);
     return fixed_by(finding, {{name, std::nullopt}});
   }
-  finding.evidence = "pocl runs on any processor, and needs no GPU";
-  finding.fix = fix::install("pocl-opencl-icd");
+  const Offer offer = driver_for_any_processor(ask);
+  finding.fix = installing(offer, {}).fix;
+  finding.evidence = finding.fix.empty()
+                         ? "apt has no driver that runs on this processor"
+                         : offer.package + " runs on the processor, and needs no GPU";
+  if (offer.package == "mesa-opencl-icd") {
+    finding.fix +=
+        " && " +
+        fix::change({{"RUSTICL_ENABLE", rusticl_value(hardware, setup.environment, {"llvmpipe"})}});
+  }
   return {finding};
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "probes/doctor/apt.hpp"
 #include "probes/doctor/setup.hpp"
 
 namespace clvet {
@@ -15,6 +16,7 @@ std::vector<Diagnosis> judge_duplicates(const Setup& setup);
 Diagnosis judge_unregistered(const Setup& setup, const Icd& icd);
 
 /// `no-icd`, or `icd-file-unreadable` for a folder that this user may not read.
-Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied);
+Diagnosis judge_lack_of_icds(const Setup& setup, bool folder_denied, const Hardware& hardware = {},
+                             const AskApt& ask = ask_apt);
 
 }  // namespace clvet

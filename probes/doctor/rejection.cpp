@@ -27,6 +27,7 @@ std::optional<Diagnosis> examine_rejection(const Icd& icd, const Setup& setup, c
     finding.fix = fix::change(waiver);
     finding.fix_verified = true;
     finding.fix_result = what_appears(waived);
+    return cured_by(finding, waiver, icd.id);
   }
   return Diagnosis{finding, std::nullopt, {icd.id}};
 }

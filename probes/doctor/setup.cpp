@@ -58,6 +58,13 @@ Diagnosis fixed_by(Finding finding, const EnvironmentChanges& changes) {
   return {std::move(finding), Experiment{changes}};
 }
 
+Diagnosis cured_by(Finding finding, const EnvironmentChanges& changes, const std::string& who) {
+  return {.finding = std::move(finding),
+          .proof = Experiment{changes},
+          .explains = {who},
+          .tried = true};
+}
+
 bool has_type(const ListedDevice& device, const std::string& type) {
   return std::ranges::count(device.types, type) != 0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct Setup {
   std::vector<Setup> others;
   /// Why ICDs were not tried for some architecture.
   std::vector<Finding> absences;
+  /// Once the doctor has run: by ICD, the variables with which a probe got devices that it lacked.
+  std::map<std::string, EnvironmentChanges> enabling;
 
   /// Whether programs load it, or the user asked for it.
   bool in_use(const Icd& icd) const { return !whole || icd.status != IcdStatus::unregistered; }
@@ -53,6 +56,8 @@ struct Experiment {
   Scope scope = Scope::every_platform;
   /// If given, the experiment is to show that programs get this loader.
   std::string loader;
+  /// If given, it is to show that the platform of this name comes first.
+  std::string first_platform;
 };
 
 struct Diagnosis {
@@ -61,10 +66,19 @@ struct Diagnosis {
   std::optional<Experiment> proof;
   /// The ids of the ICDs whose state this accounts for, so that no later step blames them.
   std::vector<std::string> explains;
+  /// The id of the ICD that the fix keeps programs from loading.
+  std::string disables;
+  /// The fix needs no further trial: `proof` serves only to see what it would hide.
+  bool tried = false;
+  /// The fix to give instead if this one would hide a device.
+  std::string fallback;
 };
 
 /// A diagnosis whose fix is to change variables, which is also how it is tried.
 Diagnosis fixed_by(Finding finding, const EnvironmentChanges& changes);
+
+/// The same for a fix that was tried already.
+Diagnosis cured_by(Finding finding, const EnvironmentChanges& changes, const std::string& who);
 
 bool has_type(const ListedDevice& device, const std::string& type);
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "probes/doctor/fixes.hpp"
+#include "probes/doctor/gpu_drivers.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 
@@ -35,22 +35,6 @@ std::string family_of(const std::string& library) {
 
 bool has_platform(const Icd& icd, std::string_view name) {
   return std::ranges::count(icd.platforms, name, &Platform::name) != 0;
-}
-
-/// Mesa's names for the drivers of this machine's GPUs.
-std::vector<std::string> gallium_drivers(const Hardware& hardware) {
-  const std::map<std::string, std::string> for_kernel{{"amdgpu", "radeonsi"},
-                                                      {"radeon", "radeonsi"},
-                                                      {"i915", "iris"},
-                                                      {"xe", "iris"},
-                                                      {"nouveau", "nouveau"}};
-  std::set<std::string> names;
-  for (const PciGpu& gpu : hardware.gpus) {
-    if (for_kernel.contains(gpu.driver)) names.insert(for_kernel.at(gpu.driver));
-  }
-  // The GPUs of Arm boards are not on a PCI bus.
-  if (hardware.gpus.empty() && !hardware.nodes.empty()) names = {"panfrost", "freedreno", "asahi"};
-  return {names.begin(), names.end()};
 }
 
 std::vector<Change> other_caches(const KernelCache& cache, const std::string& fresh) {
@@ -176,14 +160,31 @@ std::vector<std::string> clash_between(const std::vector<Dependency>& left,
   return {};
 }
 
-std::vector<Change> enabling(const Icd& icd, const Hardware& hardware) {
-  if (!devices_of(icd).empty()) return {};
-  if (has_platform(icd, "Clover")) return {setting(Culprit::needed_variable, "LP_CL", "1")};
+std::vector<Change> enabling(const Icd& icd, const Hardware& hardware,
+                             const Environment& environment) {
+  const std::vector<DeviceOfIcd> devices = devices_of(icd);
+  if (has_platform(icd, "Clover") && devices.empty()) {
+    return {setting(Culprit::needed_variable, "LP_CL", "1")};
+  }
   if (!has_platform(icd, "rusticl")) return {};
+  const std::vector<std::string> drivers = rusticl_drivers(hardware);
+  const auto gpus = std::ranges::count_if(
+      devices, [](const DeviceOfIcd& listed) { return has_type(*listed.device, "gpu"); });
+  if (!devices.empty() && gpus >= std::ssize(drivers)) return {};
+
+  const std::string now = environment.value("RUSTICL_ENABLE");
+  std::vector<std::vector<std::string>> additions{{}};
+  // Later releases of Mesa reach nouveau's newer GPUs through Vulkan.
+  if (std::ranges::count(drivers, "nouveau") != 0) additions.push_back({"zink"});
+  if (devices.empty()) {
+    additions.push_back({"llvmpipe"});
+  } else if (now.empty()) {
+    additions.push_back(rusticl_default_drivers());
+  }
   std::vector<Change> changes;
-  for (const std::string& value : {join(gallium_drivers(hardware), ","), std::string("llvmpipe")}) {
-    if (!value.empty())
-      changes.push_back(setting(Culprit::needed_variable, "RUSTICL_ENABLE", value));
+  for (const std::vector<std::string>& more : additions) {
+    const std::string value = rusticl_value(hardware, environment, more);
+    if (value != now) changes.push_back(setting(Culprit::needed_variable, "RUSTICL_ENABLE", value));
   }
   return changes;
 }
@@ -197,7 +198,8 @@ Suspects suspects_for(const Icd& icd, const Finding& symptom, const Surroundings
                       const std::string& fresh_cache) {
   const Environment& environment = around.setup.environment;
   const std::vector<Dependency> closure = around.search.closure(icd.library);
-  Suspects suspects{enabling(icd, around.hardware)};
+  Suspects suspects;
+  if (devices_of(icd).empty()) suspects.likely = enabling(icd, around.hardware, environment);
   const auto suspect = [&suspects](const std::vector<Change>& changes, bool also_sweeping) {
     std::ranges::copy(changes, std::back_inserter(suspects.likely));
     if (also_sweeping) std::ranges::copy(changes, std::back_inserter(suspects.sweeping));

@@ -56,8 +56,10 @@ struct Suspects {
 Suspects suspects_for(const Icd& icd, const Finding& symptom, const Surroundings& around,
                       const std::string& fresh_cache);
 
-/// The variables that may make an ICD offer a device when it has none, the likeliest first.
-std::vector<Change> enabling(const Icd& icd, const Hardware& hardware);
+/// The values of its variable that may make an ICD offer more devices, the likeliest first. Each
+/// keeps what is enabled already.
+std::vector<Change> enabling(const Icd& icd, const Hardware& hardware,
+                             const Environment& environment);
 
 /// Whether it is pocl, or wraps it.
 bool is_pocl(const Icd& icd);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "probes/doctor/fixes.hpp"
+#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/icd_text.hpp"
 
@@ -49,7 +50,10 @@ Diagnosis ignored(const Setup& setup, const std::string& name) {
   const bool names_drivers = name == "OCL_ICD_FILENAMES" || name.find("VENDOR") != name.npos;
   if (!names_drivers || values.size() != 1 || !rules.reads("OCL_ICD_VENDORS")) return diagnosis;
   const std::string value = values[0] + (rules.needs_final_slash() ? "/" : "");
-  return fixed_by(diagnosis.finding, {{name, std::nullopt}, {"OCL_ICD_VENDORS", value}});
+  Diagnosis renamed =
+      fixed_by(diagnosis.finding, {{name, std::nullopt}, {"OCL_ICD_VENDORS", value}});
+  renamed.fallback = diagnosis.finding.fix;
+  return renamed;
 }
 
 std::optional<Diagnosis> judge_vendors_for_ocl_icd(const Setup& setup, Kind source) {
@@ -141,6 +145,9 @@ std::vector<Diagnosis> judge_lesser_values(const Setup& setup, const VariableTar
     found.push_back(about(setup, Code::variable_invalid, Severity::warning, "OPENCL_LAYERS",
                           fmt::format("names {}, which is no library that can be loaded",
                                       targets.missing_layers.front())));
+    std::vector<std::string> rest = environment.entries("OPENCL_LAYERS");
+    for (const std::string& layer : targets.missing_layers) std::erase(rest, layer);
+    if (!rest.empty()) found.back().finding.fix = fix::change({{"OPENCL_LAYERS", join(rest, ":")}});
   }
   return found;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "probes/doctor/fixes.hpp"
 #include "probes/report/wording.hpp"
 
 namespace clvet {
@@ -32,16 +31,34 @@ Diagnosis of_rare_type(const ListedDevice& device, bool there_is_a_gpu) {
                        custom ? "custom" : "accelerator")}};
 }
 
-Diagnosis behind(const Platform& first, const DeviceOfIcd& listed, const LoaderRules& rules) {
+/// A new order of the platforms, which hides none of them; nothing if this loader allows none.
+EnvironmentChanges putting_first(const Icd& icd, const Setup& setup) {
+  if (setup.loader.rules.is_ocl_icd) {
+    if (setup.environment.value("OCL_ICD_PLATFORM_SORT") != "none") return {};
+    return {{"OCL_ICD_PLATFORM_SORT", std::nullopt}};
+  }
+  if (!setup.loader.rules.reads("OCL_ICD_FILENAMES")) return {};
+  std::vector<std::string> libraries = setup.environment.entries("OCL_ICD_FILENAMES");
+  std::erase(libraries, icd.library);
+  libraries.insert(libraries.begin(), icd.library);
+  return {{"OCL_ICD_FILENAMES", join(libraries, ":")}};
+}
+
+Diagnosis behind(const Platform& first, const DeviceOfIcd& listed, const Setup& setup) {
   const bool is_better = first.devices.empty() ||
                          (is_gpu(*listed.device) && std::ranges::none_of(first.devices, is_gpu));
-  return fixed_by(
-      {code_name(code), is_better ? Severity::warning : Severity::note, listed.device->id,
-       fmt::format("{} is not on the first platform, so programs that take that one miss it",
-                   title_of(*listed.device)),
-       fmt::format("the first is {}, with {}", first.name,
-                   counted(first.devices.size(), "device"))},
-      fix::selecting(*listed.icd, rules));
+  const Finding finding{
+      code_name(code), is_better ? Severity::warning : Severity::note, listed.device->id,
+      fmt::format("{} is not on the first platform, so programs that take that one miss it",
+                  title_of(*listed.device)),
+      fmt::format("the first is {}, with {}\n`clvet exec --icd {} -- PROGRAM` gives one program "
+                  "this driver alone",
+                  first.name, counted(first.devices.size(), "device"), shell_word(listed.icd->id))};
+  const EnvironmentChanges changes = putting_first(*listed.icd, setup);
+  if (!is_better || changes.empty()) return {finding};
+  Diagnosis diagnosis = fixed_by(finding, changes);
+  diagnosis.proof->first_platform = listed.platform->name;
+  return diagnosis;
 }
 
 }  // namespace
@@ -61,7 +78,7 @@ std::vector<Diagnosis> judge_visibility(const Setup& setup, const std::vector<De
     if (!device.types.empty() && !is_gpu(device) && !has_type(device, "cpu")) {
       found.push_back(of_rare_type(device, there_is_a_gpu));
     } else if (is_behind && told.insert(listed.icd).second) {
-      found.push_back(behind(platforms.front(), listed, setup.loader.rules));
+      found.push_back(behind(platforms.front(), listed, setup));
     }
   }
   return found;

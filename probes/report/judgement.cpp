@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "probes/report/finding_codes.hpp"
 #include "probes/report/wording.hpp"
 
 namespace clvet {
@@ -74,6 +75,23 @@ std::string_view what_works(const std::vector<DeviceOfIcd>& devices) {
   return apis.size() == 1 ? "CUDA works" : "OpenCL and CUDA work";
 }
 
+/// What programs do not get, of the drivers that need a variable.
+std::string enabling_remark(const Report& report) {
+  std::string remark;
+  for (const Icd& icd : report.icds) {
+    const bool lacks_variable = std::ranges::any_of(report.findings, [&icd](const Finding& it) {
+      return has_code(it, Code::driver_needs_variable) && it.severity != Severity::note &&
+             it.subject == icd.id;
+    });
+    if (icd.enabled_by_clvet) {
+      remark += fmt::format(" clvet enabled {} itself: programs need the variable too.", icd.id);
+    } else if (lacks_variable) {
+      remark += fmt::format(" Not tested: what {} offers once its variable is set.", icd.id);
+    }
+  }
+  return remark;
+}
+
 std::string good_news(const Report& report, std::size_t devices) {
   if (report.tool.command == "doctor") return clean_bill(report, devices);
   if (report.results.empty()) return counted(devices, "device") + " found.";
@@ -90,11 +108,12 @@ std::string good_news(const Report& report, std::size_t devices) {
     passed ? working.push_back(listed) : others.push_back(listed.device->id);
   }
   const bool measured = report.tool.command == "bench";
-  return fmt::format("{}: {} {} on {}{}.{}", what_works(working),
+  return fmt::format("{}: {} {} on {}{}.{}{}", what_works(working),
                      counted(passes, measured ? "benchmark" : "case"),
                      measured ? "verified" : "passed", counted(working.size(), "device"),
                      known == 0 ? "" : ", apart from " + counted(known, "known failure"),
-                     others.empty() ? "" : " Nothing passed on " + join(others, ", ") + ".");
+                     others.empty() ? "" : " Nothing passed on " + join(others, ", ") + ".",
+                     enabling_remark(report));
 }
 
 /// Empty if there was enough.

@@ -115,6 +115,10 @@ std::string origin_of(const Icd& icd) {
   std::string text = icd.file;
   if (!icd.library.empty()) text += (text.empty() ? "" : " -> ") + icd.library;
   if (!icd.package.empty()) text += " (" + icd.package + ")";
+  if (!icd.enabled_by_clvet) return text;
+  text += ", enabled by clvet and run with";
+  for (const auto& [name, value] : icd.variables)
+    text += fmt::format(" {}={}", name, shell_word(value));
   return text;
 }
 

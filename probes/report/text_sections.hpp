@@ -19,7 +19,7 @@ std::string measurements_text(const Report& report, const View& view);
 /// These are single lines, and not yet escaped.
 std::string summary_of(const Host& host);
 std::string summary_of(const ListedDevice& device);
-/// The ICD's file, library and package.
+/// The ICD's file, library and package, and how it was enabled.
 std::string origin_of(const Icd& icd);
 /// clvet's version, the command, and what chose the cases.
 std::string run_summary(const Report& report);

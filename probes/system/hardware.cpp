@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <optional>
 
 #include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
@@ -39,7 +41,8 @@ std::vector<PciGpu> pci_gpus(const std::string& root) {
     const std::vector<std::string> render = sorted_names(folder + "/drm", "renderD");
     gpus.push_back({address, hexadecimal_in(folder + "/vendor"), hexadecimal_in(folder + "/device"),
                     base_name(link_target(folder + "/driver")),
-                    render.empty() ? "" : "/dev/dri/" + render.front()});
+                    render.empty() ? "" : "/dev/dri/" + render.front(),
+                    first_line(folder + "/boot_vga") == "1"});
   }
   return gpus;
 }
@@ -53,6 +56,9 @@ DeviceNode describe_node(const std::string& root, const std::string& path,
                          const struct stat& status) {
   DeviceNode node{path, access((root + path).c_str(), R_OK | W_OK) == 0, user_name(status.st_uid),
                   std::to_string(status.st_gid), status.st_mode & 0777U};
+  node.group_id = status.st_gid;
+  node.driver =
+      base_name(link_target(root + "/sys/class/drm/" + base_name(path) + "/device/driver"));
   const std::string user = user_name(getuid());
   if (const group* named = getgrgid(status.st_gid)) {
     node.group = named->gr_name;
@@ -87,17 +93,41 @@ std::string nvidia_module_version(const std::string& root) {
   return first_line(root + "/sys/module/nvidia/version");
 }
 
-bool in_container(const std::string& root) {
-  const auto marks = {"/.dockerenv", "/run/.containerenv", "/run/systemd/container",
-                      "/.singularity.d"};
-  return std::ranges::any_of(marks,
-                             [&root](const char* mark) { return !real_path(root + mark).empty(); });
+/// Nothing outside a container.
+std::optional<Engine> container_engine(const std::string& root) {
+  // A sandbox may run inside a container, and a pod on Docker, so the innermost come first.
+  constexpr std::array<std::pair<const char*, Engine>, 7> marks{
+      {{"/.flatpak-info", Engine::flatpak},
+       {"/.singularity.d", Engine::apptainer},
+       {"/run/secrets/kubernetes.io", Engine::kubernetes},
+       {"/run/.containerenv", Engine::podman},
+       {"/.dockerenv", Engine::docker},
+       {"/dev/incus/sock", Engine::incus},
+       {"/dev/lxd/sock", Engine::lxd}}};
+  for (const auto& [mark, engine] : marks) {
+    if (!real_path(root + mark).empty()) return engine;
+  }
+  // systemd's container interface: the first is written by its init, the second by the manager.
+  std::string name = first_line(root + "/run/systemd/container");
+  if (name.empty()) name = first_line(root + "/run/host/container-manager");
+  if (name.empty() || name == "wsl") return std::nullopt;
+  if (name == "docker") return Engine::docker;
+  if (name == "podman") return Engine::podman;
+  if (name == "systemd-nspawn") return Engine::nspawn;
+  return name == "lxc" ? Engine::lxc : Engine::unknown;
 }
 
 }  // namespace
 
 Hardware find_hardware(const std::string& root) {
-  return {pci_gpus(root), device_nodes(root), nvidia_module_version(root), in_container(root)};
+  const std::optional<Engine> engine = container_engine(root);
+  return {pci_gpus(root), device_nodes(root), nvidia_module_version(root), engine.has_value(),
+          engine.value_or(Engine::unknown)};
+}
+
+bool nvidia_is_loaded(const Hardware& hardware) {
+  return !hardware.nvidia_module.empty() ||
+         std::ranges::count(hardware.gpus, "nvidia", &PciGpu::driver) != 0;
 }
 
 }  // namespace clvet

@@ -7,6 +7,10 @@
 
 namespace clvet {
 
+inline constexpr std::uint32_t nvidia_vendor = 0x10de;
+inline constexpr std::uint32_t amd_vendor = 0x1002;
+inline constexpr std::uint32_t intel_vendor = 0x8086;
+
 struct PciGpu {
   std::string address;  ///< Such as `0000:01:00.0`.
   std::uint32_t vendor = 0;
@@ -15,6 +19,8 @@ struct PciGpu {
   std::string driver;
   /// The render node that the kernel offers for it, whether or not /dev has it.
   std::string render_node;
+  /// The firmware's display is on it, which a kernel driver takes over when it is loaded.
+  bool boot_display = false;
 };
 
 struct DeviceNode {
@@ -26,6 +32,23 @@ struct DeviceNode {
   unsigned mode = 0;
   /// The user is listed in the group, though perhaps not in this session.
   bool user_listed = false;
+  unsigned group_id = 0;
+  /// The kernel driver behind a render node, if /sys tells.
+  std::string driver;
+};
+
+/// What runs a container or a sandbox.
+enum class Engine {
+  unknown,
+  docker,
+  podman,
+  kubernetes,
+  incus,
+  lxd,
+  lxc,
+  nspawn,
+  flatpak,
+  apptainer
 };
 
 struct Hardware {
@@ -35,7 +58,10 @@ struct Hardware {
   /// The version of NVIDIA's kernel module; empty when it is not loaded.
   std::string nvidia_module;
   bool in_container = false;
+  Engine engine = Engine::unknown;
 };
+
+bool nvidia_is_loaded(const Hardware& hardware);
 
 /// From the sys, dev, proc and run folders below `root`. The paths that it gives lack the root.
 Hardware find_hardware(const std::string& root = "");

@@ -62,6 +62,10 @@ Sandbox::Sandbox() : root_(std::filesystem::temp_directory_path() / "clvet-test-
                  {"OCL_ICD_VENDORS", path("vendors")},
                  // Shared by the tests, so that pocl compiles each kernel once.
                  {"POCL_CACHE_DIR", build_path("tests/pocl-cache")}};
+  // An apt with no lists, whatever the machine's has.
+  write_file(path("apt/apt.conf"),
+             "Dir \"" + path("apt/") + "\";\nDir::State::status \"/dev/null\";\n");
+  environment["APT_CONFIG"] = path("apt/apt.conf");
   if (const char* options = std::getenv("ASAN_OPTIONS")) environment["ASAN_OPTIONS"] = options;
 }
 

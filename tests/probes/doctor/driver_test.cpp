@@ -3,6 +3,9 @@
 #include <thread>
 
 #include "probes/doctor/lab.hpp"
+#include "probes/report/wording.hpp"
+#include "probes/system/files.hpp"
+#include "tests/harness/report.hpp"
 #include "tests/probes/doctor/patient.hpp"
 
 namespace clvet::testing {
@@ -18,6 +21,15 @@ BOOST_AUTO_TEST_CASE(a_driver_that_dies_is_named_with_its_call_and_disabled) {
     BOOST_TEST(contains(finding.message, "clGetDeviceInfo"), finding.message);
     expect_cured_by(finding);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_driver_that_harms_no_other_is_not_disabled) {
+  add_faulty("faulty", "crash clGetDeviceIDs");
+  BOOST_TEST(examine().expect_only_error("driver-crashed", "faulty").fix == "");
+  BOOST_TEST(!contains(run({"list"}).out, ".disabled"));
+  add_stand_in("plain");
+  add_faulty("faulty", "fail clBuildProgram");
+  BOOST_TEST(examine().expect("kernel-build-failed", Severity::error, "faulty").fix == "");
 }
 
 BOOST_AUTO_TEST_CASE(a_driver_that_hangs_is_named) {
@@ -78,6 +90,25 @@ BOOST_AUTO_TEST_CASE(rusticl_needs_its_variable,
   BOOST_TEST(finding.fix_verified);
 }
 
+BOOST_AUTO_TEST_CASE(a_report_tests_a_driver_that_needs_a_variable_and_the_overview_says_it_did_not,
+                     *needs_file("/etc/OpenCL/vendors/rusticl.icd", "mesa-opencl-icd")) {
+  add_icd("rusticl", system_library("rusticl"));
+  const std::string saved = path("report.json");
+  const Finished reported =
+      run({"report", "kernels/basic/vector-add", "--no-bench", "--json", saved});
+  const Reported report = report_of(*this, {"show", saved});
+  BOOST_TEST(report.icd("rusticl").at("enabled_by_clvet") == true);
+  BOOST_TEST(report.result("kernels/basic/vector-add").at("outcome") == "pass");
+  BOOST_TEST(!contains(reported.err, "no device"), reported.err);
+  for (const char* format : {"text", "markdown", "html"}) {
+    const std::string shown = run({"show", saved, "--format", format}).out;
+    const std::string line = split(shown.substr(shown.find("enabled by clvet and")), '\n').front();
+    BOOST_TEST(contains(line, "RUSTICL_ENABLE="), line);
+  }
+  add_pocl();
+  BOOST_TEST(contains(run({}).out, "Not tested: what rusticl offers"));
+}
+
 BOOST_AUTO_TEST_CASE(an_accelerator_is_easily_missed) {
   add_faulty("faulty", "device-type 8");
   const Examination examination = examine();
@@ -86,11 +117,23 @@ BOOST_AUTO_TEST_CASE(an_accelerator_is_easily_missed) {
   BOOST_TEST(examination.status == 0);
 }
 
-BOOST_AUTO_TEST_CASE(a_device_on_the_second_platform_is_easily_missed) {
+BOOST_AUTO_TEST_CASE(a_cpu_behind_a_gpu_is_easily_missed_and_needs_no_fix) {
   add_stand_in("gpu");
   add_stand_in("plain");
-  const Finding finding = examine().expect("device-easily-missed", Severity::note, "plain:0");
-  BOOST_TEST(finding.fix == "export OCL_ICD_VENDORS=" + path("vendors/plain.icd"));
+  BOOST_TEST(examine().expect("device-easily-missed", Severity::note, "plain:0").fix == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_gpu_behind_a_cpu_is_put_first_and_hides_nothing) {
+  add_stand_in("gpu");
+  add_stand_in("plain");
+  environment["OCL_ICD_PLATFORM_SORT"] = "none";
+  // Unsorted, they come in the folder's own order, which the test cannot choose.
+  if (names_in(path("vendors")).front() == "gpu.icd") {
+    add_icd("gpu", path("libplain.so"));
+    add_icd("plain", path("libgpu.so"));
+  }
+  const Finding finding = examine().expect("device-easily-missed", Severity::warning, "libgpu.so");
+  BOOST_TEST(finding.fix == "unset OCL_ICD_PLATFORM_SORT");
   expect_cured_by(finding);
 }
 

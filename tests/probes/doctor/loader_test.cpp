@@ -113,6 +113,10 @@ BOOST_AUTO_TEST_CASE(no_fix_loses_a_driver_that_only_the_filenames_variable_regi
 BOOST_AUTO_TEST_CASE(a_variable_of_the_other_loader_is_ignored) {
   add_stand_in("plain");
   environment["OCL_ICD_FILENAMES"] = system_library("pocl");
+  const Finding finding =
+      examine().expect("variable-ignored", Severity::warning, "OCL_ICD_FILENAMES");
+  BOOST_TEST(finding.fix == "unset OCL_ICD_FILENAMES");
+  environment["OCL_ICD_FILENAMES"] = path("libplain.so");
   expect_cured_by(examine().expect("variable-ignored", Severity::warning, "OCL_ICD_FILENAMES"));
 }
 

@@ -1,0 +1,16 @@
+// Limits on a process's resources, such as `ulimit -v`, as the cause of a driver's trouble.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "probes/doctor/setup.hpp"
+
+namespace clvet {
+
+/// If a limit is the cause, adds it to the finding, whose fix becomes raising it. `retry` gives
+/// what works now, or nothing. It is called with this process's own limits raised, for its probes
+/// to inherit, so no other trial may run meanwhile.
+void blame_limits(Diagnosis& diagnosis, const std::function<std::string()>& retry);
+
+}  // namespace clvet
