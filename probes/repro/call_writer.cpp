@@ -92,6 +92,10 @@ void CallWriter::write_call(std::size_t index) {
   if (index != fault_.call && sees_completion(call)) {
     return write(fmt::format("await({});", handle_text(call.arguments[0].value, "cl_event")));
   }
+  if (index != fault_.call && sees_holding(script_, index)) {
+    return write(
+        fmt::format("require_held({});", handle_text(call.arguments[0].value, "cl_event")));
+  }
   for (const Stretch& stored : call.stores) {
     const auto place = script_.memory_at(stored.address, index);
     if (place) store(name_of(place->object), place->offset, stored.bytes, false);

@@ -167,6 +167,17 @@ static void await(cl_event event) {
   }
 }
 
+/* The command waits for a user event. A driver that starts it would also run one that must not. */
+static void require_held(cl_event event) {
+  cl_int state = CL_COMPLETE;
+  nanosleep(&(struct timespec){0, 20000000}, NULL);
+  CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+  if (state == CL_QUEUED || state == CL_SUBMITTED) return;
+  puts("cannot run here: the driver does not hold a command back behind a user event");
+  fflush(stdout);
+  _exit(77);
+}
+
 static double half_value(cl_half bits) {
   const int exponent = bits >> 10 & 31;
   const int fraction = bits & 1023;

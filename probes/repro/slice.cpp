@@ -1,6 +1,7 @@
 #include "probes/repro/slice.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "suites/opencl/cl.hpp"
@@ -79,6 +80,9 @@ class Slicer {
     for (std::size_t index = fault.call; index-- > 0 && !waits(script.calls()[index]);) {
       if (script.calls()[index].function.starts_with("clEnqueue")) keep(index);
     }
+    for (std::size_t index = 0; index < fault.call; ++index) {
+      if (sees_holding(script, index)) keep(index);
+    }
   }
 
   Indexes choose_from(const Indexes& candidates) {
@@ -138,6 +142,34 @@ bool sees_completion(const TracedCall& call) {
          std::ranges::all_of(answer, [](std::uint8_t byte) { return byte == CL_COMPLETE; });
 }
 
+bool sees_holding(const Script& script, std::size_t index) {
+  const TracedCall& call = script.calls()[index];
+  if (call.function != "clGetEventInfo" || call.status != CL_SUCCESS ||
+      call.arguments[1].value != CL_EVENT_COMMAND_EXECUTION_STATUS) {
+    return false;
+  }
+  cl_int state = CL_COMPLETE;
+  const ByteView answer = call.arguments[3].after;
+  if (answer.size() == sizeof state) std::memcpy(&state, answer.data(), sizeof state);
+  const auto event = script.handle_at(call.arguments[0].value, index);
+  if (!event || (state != CL_QUEUED && state != CL_SUBMITTED)) return false;
+
+  const std::size_t command = script.objects()[*event].maker;
+  const auto is_unset_user_event = [&](std::size_t object) {
+    const Object& gate = script.objects()[object];
+    if (gate.maker == Object::never || script.calls()[gate.maker].function != "clCreateUserEvent") {
+      return false;
+    }
+    return std::ranges::none_of(std::span(script.calls()).subspan(gate.maker, index - gate.maker),
+                                [&gate](const TracedCall& later) {
+                                  return later.function == "clSetUserEventStatus" &&
+                                         later.arguments[0].value == gate.address;
+                                });
+  };
+  return command != Object::never &&
+         std::ranges::any_of(named_objects(script, command), is_unset_user_event);
+}
+
 Indexes acting_calls(const Script& script, const Fault& fault) {
   Indexes acting{fault.call};
   for (std::size_t index = 0; index < fault.call; ++index) {
@@ -145,7 +177,9 @@ Indexes acting_calls(const Script& script, const Fault& fault) {
     const bool gives_a_handle = std::ranges::any_of(script.made_by(index), [&](std::size_t made) {
       return script.objects()[made].kind == Object::Kind::handle;
     });
-    if (!is_query(call) || gives_a_handle || sees_completion(call)) acting.insert(index);
+    if (!is_query(call) || gives_a_handle || sees_completion(call) || sees_holding(script, index)) {
+      acting.insert(index);
+    }
   }
   return acting;
 }

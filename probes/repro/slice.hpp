@@ -18,4 +18,8 @@ std::set<std::size_t> contributing_calls(const Script& script, const Fault& faul
 /// Whether the call is the query that found a command complete, which may stand in for a wait.
 bool sees_completion(const TracedCall& call);
 
+/// Whether the call is the query that found a command held back by a user event. A case may count
+/// on that to keep a later command from running.
+bool sees_holding(const Script& script, std::size_t index);
+
 }  // namespace clvet::repro

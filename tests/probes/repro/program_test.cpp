@@ -184,6 +184,8 @@ BOOST_AUTO_TEST_CASE(the_program_of_an_invalid_range_strays_no_more_than_its_cas
     build_reproducer(sandbox, {name});
     std::filesystem::remove(sandbox.path("libfaulty.so.accesses"));
     BOOST_TEST(run_reproducer(sandbox).status == 1, name);
+    sandbox.add_faulty("faulty", "bug unchecked-and-hasty");
+    BOOST_TEST(run_reproducer(sandbox).status == (contains(name, "past-end") ? 1 : 77), name);
     const std::string accesses = read_file(sandbox.path("libfaulty.so.accesses"));
     BOOST_TEST((contains(accesses, "inside") && !contains(accesses, "outside")), accesses);
   }
