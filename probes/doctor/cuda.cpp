@@ -11,6 +11,7 @@
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/hardware.hpp"
 #include "probes/doctor/nodes.hpp"
+#include "probes/doctor/resource_limits.hpp"
 #include "probes/doctor/working_driver.hpp"
 #include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
@@ -166,7 +167,13 @@ std::vector<Diagnosis> judge_cuda(const Icd& cuda, const CudaFacts& facts) {
 
 std::vector<Finding> diagnose_cuda(const Icd& cuda, const Setup& setup, const Lab& lab) {
   std::vector<Finding> findings;
-  for (const Diagnosis& diagnosis : judge_cuda(cuda, find_cuda_facts(cuda, setup.environment))) {
+  for (Diagnosis diagnosis : judge_cuda(cuda, find_cuda_facts(cuda, setup.environment))) {
+    if (has_code(diagnosis.finding, Code::cuda_start_failed) || ends_programs(cuda.status)) {
+      blame_limits(diagnosis, [&] {
+        const Icd again = lab.hurried().list_again(cuda, {});
+        return again.status == IcdStatus::ok ? what_appears(again) : "";
+      });
+    }
     findings.push_back(tried(diagnosis, cuda, lab));
   }
   if (is_broken(cuda.status)) return findings;

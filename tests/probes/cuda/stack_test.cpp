@@ -39,6 +39,15 @@ boost::test_tools::assertion_result has_cudnn_9(boost::unit_test::test_unit_id /
   return fs::exists(build_path("tests/stand_in_cuda/lib/libcudnn.so.9"));
 }
 
+boost::test_tools::assertion_result is_held_by_limits(boost::unit_test::test_unit_id /*unit*/) {
+  const Sandbox sandbox;
+  const char* script = "ulimit -v 2000000 && ! ulimit -v unlimited && exec \"$0\" --version";
+  boost::test_tools::assertion_result result(
+      sandbox.finish(sandbox.start({"sh", "-c", script, build_path("bin/clvet")})).status == 0);
+  result.message() << "needs a limit on address space that this user cannot raise, and no ASan";
+  return result;
+}
+
 Icd failed_start(int status) {
   Icd cuda{.id = "cuda", .api = "cuda", .status = IcdStatus::unloadable};
   cuda.platforms.push_back({"CUDA", {{{"CUDA_INITIALIZED", QueryError{"cuInit failed", status}}}}});
@@ -162,6 +171,14 @@ BOOST_AUTO_TEST_CASE(a_driver_that_does_not_start_is_named_with_its_status) {
   const Machine machine;
   write_file(machine.path("cuda/libcuda.so.1"), "not a library");
   machine.expect("cuda-library-broken", "error", "libcuda.so.1");
+}
+
+BOOST_AUTO_TEST_CASE(a_start_that_fails_under_a_tight_limit_names_the_limit,
+                     *boost::unit_test::precondition(is_held_by_limits)) {
+  const Machine machine("fail cuInit status=2");
+  const Finished run = machine.finish(machine.start(
+      {"sh", "-c", "ulimit -v 2000000 && exec \"$0\" doctor --icd cuda", build_path("bin/clvet")}));
+  BOOST_TEST(contains(run.out, "probably because the limit on address space"), run.out);
 }
 
 BOOST_AUTO_TEST_CASE(a_missing_uvm_node_explains_an_unknown_error) {
