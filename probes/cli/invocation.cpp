@@ -149,6 +149,34 @@ Setup find_registrations(Invocation& invocation) {
           .whole = selection.icds.empty() && selection.devices.empty()};
 }
 
+std::vector<Finding> diagnose_all(const Invocation& invocation, Setup& setup) {
+  const Options& options = invocation.options;
+  std::vector<Finding> findings;
+  const auto examine = [&](const Setup& one) {
+    const Lab lab(invocation.supervisor, one, {listing_limit(options), case_limit(options)});
+    Conclusions conclusions = diagnose(one, options.devices, lab);
+    std::ranges::move(conclusions.findings, std::back_inserter(findings));
+    setup.enabling.merge(conclusions.enabling);
+  };
+  const bool cuda_alone = setup.cuda && !setup.whole && setup.icds.empty();
+  if (options.devices.covers(setup.host.architecture) && !cuda_alone) examine(setup);
+  for (const Setup& other : setup.others) examine(other);
+  if (setup.cuda) {
+    const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
+    for (const Finding& finding : diagnose_cuda(*setup.cuda, setup, lab)) {
+      // A missing node keeps both APIs from the GPU, and is told once.
+      const auto is_same = [&finding](const Finding& it) {
+        return it.code == finding.code && it.subject == finding.subject &&
+               row_of(it).site == Site::node;
+      };
+      std::erase_if(findings, is_same);
+      findings.push_back(finding);
+    }
+  }
+  std::ranges::copy(setup.absences, std::back_inserter(findings));
+  return findings;
+}
+
 }  // namespace
 
 Seconds listing_limit(const Options& options) {
@@ -221,32 +249,14 @@ Setup find_devices(Invocation& invocation, Reach reach) {
 }
 
 Setup examine_machine(Invocation& invocation) {
-  const Options& options = invocation.options;
   Setup setup = find_devices(invocation, Reach::installed);
-  std::vector<Finding> findings;
-  const auto examine = [&](const Setup& one) {
-    const Lab lab(invocation.supervisor, one, {listing_limit(options), case_limit(options)});
-    Conclusions conclusions = diagnose(one, options.devices, lab);
-    std::ranges::move(conclusions.findings, std::back_inserter(findings));
-    setup.enabling.merge(conclusions.enabling);
-  };
-  const bool cuda_alone = setup.cuda && !setup.whole && setup.icds.empty();
-  if (options.devices.covers(setup.host.architecture) && !cuda_alone) examine(setup);
-  for (const Setup& other : setup.others) examine(other);
-  if (setup.cuda) {
-    const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
-    for (const Finding& finding : diagnose_cuda(*setup.cuda, setup, lab)) {
-      // A missing node keeps both APIs from the GPU, and is told once.
-      const auto is_same = [&finding](const Finding& it) {
-        return it.code == finding.code && it.subject == finding.subject &&
-               row_of(it).site == Site::node;
-      };
-      std::erase_if(findings, is_same);
-      findings.push_back(finding);
-    }
+  try {
+    invocation.report.findings = diagnose_all(invocation, setup);
+  } catch (const Starved& starved) {
+    if (ran_out_of_memory(invocation.report)) return setup;
+    invocation.report.findings.push_back(want_of_memory(
+        "the doctor", std::string("the doctor could not finish a trial: ") + starved.what()));
   }
-  std::ranges::copy(setup.absences, std::back_inserter(findings));
-  invocation.report.findings = std::move(findings);
   return setup;
 }
 

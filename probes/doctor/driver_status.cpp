@@ -18,11 +18,14 @@ Code code_of_loss(IcdStatus how) {
   return how == IcdStatus::exited ? Code::driver_exited : Code::driver_crashed;
 }
 
+Finding want_of_memory(const std::string& subject, const std::string& message) {
+  return {code_name(Code::out_of_memory), Severity::error, subject, message,
+          "free some memory, or raise the limit of this container, and try again"};
+}
+
 std::optional<Finding> status_finding(const Icd& icd) {
   if (icd.obstacle == Obstacle::out_of_memory) {
-    return Finding{code_name(Code::out_of_memory), Severity::error, icd.id,
-                   fmt::format("{} could not be listed: {}", icd.id, icd.message),
-                   "free some memory, or raise the limit of this container, and try again"};
+    return want_of_memory(icd.id, fmt::format("{} could not be listed: {}", icd.id, icd.message));
   }
   if (icd.status == IcdStatus::empty) {
     const bool plain = icd.message.starts_with("no ");

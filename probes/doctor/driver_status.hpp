@@ -20,6 +20,8 @@ std::optional<Finding> status_finding(const Icd& icd);
 /// For commands that do not run the doctor, which is then the fix.
 std::vector<Finding> status_findings(const std::vector<Icd>& icds);
 
+Finding want_of_memory(const std::string& subject, const std::string& message);
+
 /// The end of what a driver printed, as evidence.
 std::string last_words(const std::string& output);
 

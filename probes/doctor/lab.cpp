@@ -9,11 +9,13 @@
 
 #include "probes/doctor/driver_status.hpp"
 #include "probes/report/wording.hpp"
+#include "probes/runner/resources.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/kernel_cache.hpp"
+#include "probes/system/relative_paths.hpp"
 #include "probes/system/vendors.hpp"
 
 namespace clvet {
@@ -52,6 +54,11 @@ bool redirects(const Experiment& experiment) {
          changes.contains("OCL_ICD_FILENAMES") || changes.contains("OPENCL_VENDOR_PATH");
 }
 
+Icd unless_starved(Icd listing) {
+  if (listing.obstacle == Obstacle::out_of_memory) throw Starved(listing.message);
+  return listing;
+}
+
 void add_once(std::vector<std::string>& all, const std::string& one) {
   if (std::ranges::count(all, one) == 0) all.push_back(one);
 }
@@ -84,15 +91,24 @@ std::string Lab::vendors_folder(const std::vector<std::string>& libraries) const
   }
   std::size_t next = 0;
   for (const std::string& name : names_in(folder)) {
-    std::ofstream(path_in(folder, name)) << libraries.at(next++) << '\n';
+    std::ofstream(path_in(folder, name)) << anchored_library(libraries.at(next++)) << '\n';
   }
   return folder + "/";
 }
 
 EnvironmentChanges Lab::environment_for(const Experiment& experiment) const {
   EnvironmentChanges changes = experiment.environment;
-  if (experiment.scope != Scope::alone && !experiment.libraries.empty()) {
-    changes["OCL_ICD_VENDORS"] = vendors_folder(experiment.libraries);
+  std::vector<std::string> libraries = experiment.libraries;
+  // The loader would look for a relative path of an .icd file in the probe's folder.
+  const auto is_relative = [](const Icd& icd) {
+    return anchored_library(icd.library) != icd.library;
+  };
+  if (libraries.empty() && !redirects(experiment) && can_register() &&
+      std::ranges::any_of(setup_.registered, is_relative)) {
+    for (const Icd& icd : setup_.registered) libraries.push_back(icd.library);
+  }
+  if (experiment.scope != Scope::alone && !libraries.empty()) {
+    changes["OCL_ICD_VENDORS"] = vendors_folder(libraries);
     changes["OCL_ICD_FILENAMES"] = std::nullopt;
   }
   return changes;
@@ -104,13 +120,13 @@ Icd Lab::list(const Experiment& experiment) const {
   listing.architecture = setup_.host.architecture;
   survey_icd(supervisor_, {limits_.listing, false, environment_for(experiment), experiment.scope},
              listing);
-  return listing;
+  return unless_starved(listing);
 }
 
 Icd Lab::list_again(const Icd& icd, const EnvironmentChanges& changes) const {
   Icd again{.id = icd.id, .api = icd.api, .architecture = icd.architecture, .library = icd.library};
   survey_icd(supervisor_, {limits_.listing, false, changes}, again);
-  return again;
+  return unless_starved(again);
 }
 
 KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& experiment,
@@ -127,6 +143,7 @@ KernelTrial Lab::first_kernel(const DeviceOfIcd& listed, const Experiment& exper
             .offered = ran.offered,
             .features = ran.features};
   } catch (const ProbeLost& lost) {
+    if (lost.starved) throw Starved("its probe " + lost.message);
     return {lost.subject == RunFirstKernel::launching, lost.message, lost.how, lost.site,
             probe.take_output()};
   }
@@ -220,7 +237,7 @@ void Lab::prove(Diagnosis& diagnosis, const std::vector<std::string>& faulty) co
 }
 
 void Lab::for_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
-  side_by_side(count, most_probes_at_once, work);
+  side_by_side(count, affordable_probes(most_probes_at_once), work);
   if (supervisor_.interrupted()) throw Interrupted();
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,12 @@ struct KernelTrial {
   /// As in FirstKernelRan.
   std::map<std::string, std::vector<std::string>> offered;
   std::vector<FeatureTrial> features;
+};
+
+/// Thrown when a trial's probe was killed for want of memory. What the trial would have shown is
+/// unknown, so no driver may be blamed for it.
+struct Starved : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 struct Limits {

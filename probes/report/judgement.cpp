@@ -51,6 +51,7 @@ std::vector<std::string> problems_of(const Report& report) {
     problems.push_back(fmt::format("{} is broken ({})", icd.id, name_of(icd.status)));
   }
   for (const Finding& finding : report.findings) {
+    if (has_code(finding, Code::out_of_memory)) continue;
     if (finding.severity == Severity::error && named.insert(finding.subject).second) {
       problems.push_back(fmt::format("{} has an error ({})", finding.subject, finding.code));
     }
@@ -119,13 +120,13 @@ std::string good_news(const Report& report, std::size_t devices) {
 /// Empty if there was enough.
 std::string want_of_memory(const Report& report) {
   std::vector<std::string> parts;
-  for (const Icd& icd : report.icds) {
-    if (icd.obstacle == Obstacle::out_of_memory) parts.push_back("list " + icd.id);
+  for (const Finding& finding : report.findings) {
+    if (has_code(finding, Code::out_of_memory)) parts.push_back(finding.subject);
   }
   const std::size_t cases = count_results(
       report, [](const Result& result) { return result.obstacle == Obstacle::out_of_memory; });
-  if (cases != 0) parts.push_back("run " + counted(cases, "case"));
-  return parts.empty() ? "" : "there was too little memory to " + join(parts, " or to ");
+  if (cases != 0) parts.push_back(counted(cases, "case"));
+  return parts.empty() ? "" : "there was too little memory for " + join(parts, " and ");
 }
 
 std::string why_incomplete(const Report& report) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "suites/framework/case_name.hpp"
+#include "suites/framework/host_limits.hpp"
 
 namespace clvet::opencl::bench {
 
@@ -56,8 +57,11 @@ std::optional<NvidiaGpu> nvidia_gpu(const Device& device) {
 std::uint64_t affordable_bytes(const Device& device, std::uint64_t wanted) {
   constexpr std::uint64_t share_of_memory = 8;
   constexpr std::uint64_t share_of_addresses = SIZE_MAX / 16 + 1;
+  // Drivers tell the whole machine's memory, whatever is free and whatever a container allows.
+  static const std::uint64_t share_of_host = HostLimits().spare_memory() / 4;
   const std::uint64_t bytes = std::bit_floor(std::min<std::uint64_t>(
-      {wanted, share_of_addresses, device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+      {wanted, share_of_addresses, shares_host_memory(device) ? share_of_host : wanted,
+       device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
        device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / share_of_memory}));
   require(bytes >= std::min(wanted, 256 * kibibyte), "2 MiB of global memory");
   return bytes;

@@ -1,8 +1,8 @@
 // Offsets and sizes that do not fit 32 bits. Only a few small windows are ever on the host.
 #include <algorithm>
-#include <fstream>
 #include <limits>
 
+#include "suites/framework/host_limits.hpp"
 #include "suites/opencl/buffers/paths.hpp"
 #include "suites/opencl/buffers/rectangle.hpp"
 
@@ -16,28 +16,13 @@ constexpr auto boundary = static_cast<std::size_t>(four_gib);
 constexpr auto vast = static_cast<std::size_t>(vast_size);
 constexpr std::size_t window_size = 64 * kib;
 
-/// The memory that this process can take without swapping or being killed.
-cl_ulong available_host_memory() {
-  cl_ulong available = 0;
-  std::ifstream memory("/proc/meminfo");
-  for (std::string word; memory >> word;) {
-    if (word == "MemAvailable:" && memory >> available) break;
-  }
-  available *= kib;
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (cl_ulong limit = 0; std::ifstream(file) >> limit) available = std::min(available, limit);
-  }
-  return available;
-}
-
 void require_vast_buffers(const Device& device, cl_ulong count) {
   require(std::numeric_limits<std::size_t>::max() > vast_size, "a 64-bit host");
   require(device.query<cl_uint>(CL_DEVICE_ADDRESS_BITS) > 32, "a 64-bit device");
   require_memory(device, vast_size, count);
   // Even a driver for a discrete device may back each buffer with the host's memory.
   const cl_ulong wanted = count * vast_size + four_gib / 2;
-  require(available_host_memory() >= wanted,
+  require(HostLimits().spare_memory() >= wanted,
           fmt::format("{} MiB of free memory on the host", wanted / mib));
 }
 

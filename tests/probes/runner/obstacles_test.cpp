@@ -66,12 +66,14 @@ BOOST_AUTO_TEST_CASE(a_case_that_is_killed_even_alone_is_no_crash_and_no_success
   BOOST_TEST(run.result("kernels/basic/vector-add").at("obstacle") == "out-of-memory");
   BOOST_TEST(run.result("events/user/query").at("outcome") == "pass");
   BOOST_TEST(
-      contains(Sandbox::run({"check", "kernels/basic"}).out, "too little memory to run 1 case"));
+      contains(Sandbox::run({"check", "kernels/basic"}).out, "too little memory for 1 case"));
 }
 
-BOOST_AUTO_TEST_CASE(a_driver_that_is_killed_as_it_loads_is_not_blamed) {
-  add_faulty("faulty", "kill load");
-  for (const char* command : {"list", "doctor"}) {
+BOOST_AUTO_TEST_CASE(a_driver_that_is_killed_as_it_is_listed_or_examined_is_not_blamed) {
+  for (const auto& [script, command] : {std::pair("kill load", "list"),
+                                        {"kill load", "doctor"},
+                                        {"kill clBuildProgram", "doctor"}}) {
+    add_faulty("faulty", script);
     const Reported run = report_of(*this, {command});
     BOOST_TEST(run.status == 3);
     BOOST_TEST(run.json.at("findings").size() == 1U);
