@@ -158,9 +158,10 @@ class SlowGpu {
  private:
   struct Delay {
     const SlowGpu* gpu;
-    /// Multiplies the processor time that the driver's threads spend on the launch.
-    double factor;
-    std::atomic<double> started;
+    /// That its groups can keep busy.
+    double threads;
+    std::atomic<double> processor_start;
+    std::atomic<double> start;
     std::atomic<double> seconds;
     std::thread::id enqueuer = std::this_thread::get_id();
   };
@@ -185,13 +186,13 @@ class SlowGpu {
     disguise_events();
   }
 
-  /// Unlike a duration, it does not grow with the machine's load.
+  static double read(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+  }
+
   double drivers_processor_seconds() const {
-    const auto read = [](clockid_t clock) {
-      timespec time{};
-      clock_gettime(clock, &time);
-      return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-    };
     const double host = read(host_clock_);
     return read(CLOCK_PROCESS_CPUTIME_ID) - host;
   }
@@ -200,13 +201,17 @@ class SlowGpu {
   static void CL_CALLBACK note_start(cl_event /*event*/, cl_int /*status*/, void* data) {
     Delay& delay = *static_cast<Delay*>(data);
     if (delay.enqueuer == std::this_thread::get_id()) return;
-    delay.started = delay.gpu->drivers_processor_seconds();
+    delay.processor_start = delay.gpu->drivers_processor_seconds();
+    delay.start = read(CLOCK_MONOTONIC);
   }
 
   static void CL_CALLBACK linger(void* arguments) {
     Delay& delay = **static_cast<Delay**>(arguments);
-    const double spent = std::max(delay.gpu->drivers_processor_seconds() - delay.started, 0.0);
-    delay.seconds = delay.seconds + delay.factor * spent;
+    // Load inflates the duration, and the process's other threads inflate the processor time.
+    const double spent =
+        std::min(read(CLOCK_MONOTONIC) - delay.start,
+                 (delay.gpu->drivers_processor_seconds() - delay.processor_start) / delay.threads);
+    delay.seconds += delay.gpu->factor_ * std::max(spent, 0.0);
     std::this_thread::sleep_for(std::chrono::duration<double>(delay.seconds.load()));
   }
 
@@ -220,8 +225,8 @@ class SlowGpu {
       seconds += cost.seconds * static_cast<double>(launch.items) *
                  (cost.argument ? arguments_[{launch.kernel, *cost.argument}] : 1);
     }
-    return delays_.emplace_back(this, factor_ / static_cast<double>(threads),
-                                drivers_processor_seconds(), seconds);
+    return delays_.emplace_back(this, static_cast<double>(threads), drivers_processor_seconds(),
+                                read(CLOCK_MONOTONIC), seconds);
   }
 
   cl_int delay(const Launch& launch, const Enqueue& enqueue, cl_event* done) {
