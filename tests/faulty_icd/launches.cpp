@@ -157,9 +157,9 @@ class SlowGpu {
 
  private:
   struct Delay {
-    const SlowGpu* gpu;
+    const SlowGpu* gpu = nullptr;
     /// That its groups can keep busy.
-    double threads;
+    double threads = 1;
     std::atomic<double> processor_start;
     std::atomic<double> start;
     std::atomic<double> seconds;
@@ -197,12 +197,15 @@ class SlowGpu {
     return read(CLOCK_PROCESS_CPUTIME_ID) - host;
   }
 
+  static void mark_start(Delay& delay) {
+    delay.processor_start = delay.gpu->drivers_processor_seconds();
+    delay.start = read(CLOCK_MONOTONIC);
+  }
+
   /// pocl calls it after compiling, in the thread that starts the launch, unless that is past.
   static void CL_CALLBACK note_start(cl_event /*event*/, cl_int /*status*/, void* data) {
     Delay& delay = *static_cast<Delay*>(data);
-    if (delay.enqueuer == std::this_thread::get_id()) return;
-    delay.processor_start = delay.gpu->drivers_processor_seconds();
-    delay.start = read(CLOCK_MONOTONIC);
+    if (delay.enqueuer != std::this_thread::get_id()) mark_start(delay);
   }
 
   static void CL_CALLBACK linger(void* arguments) {
@@ -225,8 +228,12 @@ class SlowGpu {
       seconds += cost.seconds * static_cast<double>(launch.items) *
                  (cost.argument ? arguments_[{launch.kernel, *cost.argument}] : 1);
     }
-    return delays_.emplace_back(this, static_cast<double>(threads), drivers_processor_seconds(),
-                                read(CLOCK_MONOTONIC), seconds);
+    Delay& delay = delays_.emplace_back();
+    delay.gpu = this;
+    delay.threads = static_cast<double>(threads);
+    delay.seconds = seconds;
+    mark_start(delay);
+    return delay;
   }
 
   cl_int delay(const Launch& launch, const Enqueue& enqueue, cl_event* done) {

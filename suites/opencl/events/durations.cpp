@@ -70,8 +70,11 @@ class Workload {
 };
 
 /// A reproducer has one try at one launch, so it demands only enough to tell this driver from a
-/// good one.
-[[noreturn]] void fail_as_too_short(const Series& series, const Series& single) {
+/// good one. With a queue of its own, that launch is all that it needs.
+[[noreturn]] void fail_as_too_short(Device& device, const Series& series, cl_ulong work) {
+  const Workload apart(device);
+  const Series single = apart.run(work, 1);
+  expect_within_wait(device, single.launches.front(), start);
   const double telling = std::min(0.8, 1.3 * series.took() / series.waited() + 0.02);
   throw WrongDuration(series.figures(), single.launches.front(), telling);
 }
@@ -96,7 +99,7 @@ void times_a_kernel(Device& device) {
       if (++agreements == 2) return device.note(run.figures());
     } else if (run.waited() >= beyond_doubt &&
                took + 4 * workload.run(1, launches).waited() < run.waited()) {
-      if (++disagreements == 4) fail_as_too_short(run, workload.run(work, 1));
+      if (++disagreements == 4) fail_as_too_short(device, run, work);
     } else if (2 * run.waited() / count <= longest_launch) {
       work *= 2;
     } else {

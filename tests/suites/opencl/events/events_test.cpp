@@ -67,6 +67,14 @@ BOOST_AUTO_TEST_CASE(a_slow_timer_is_caught) {
   expect_caught("bug stamps-are-microseconds", "events/profiling/clock-rate/END", "apart");
 }
 
+BOOST_AUTO_TEST_CASE(the_reproducer_of_a_slow_timer_times_one_launch) {
+  const Sandbox sandbox;
+  sandbox.add_faulty("faulty", "bug stamps-are-microseconds");
+  const Finished run = sandbox.run({"repro", "events/profiling/kernel-duration"});
+  BOOST_TEST(contains(run.out, "return verdict(took >= "), run.err);
+  BOOST_TEST(!contains(run.out, "clFlush"));
+}
+
 BOOST_AUTO_TEST_CASE(a_fast_timer_is_caught) {
   expect_caught("bug stamps-run-fast", "events/profiling/kernel-duration", "waited only");
   expect_caught("bug stamps-run-fast", "events/profiling/transfer-duration/copy", "waited only");
