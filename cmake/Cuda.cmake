@@ -22,14 +22,14 @@ function(clvet_macro_value result header macro)
 endfunction()
 
 # clvet_cuda_names(NAME PATTERN) lists the enumerators of cuda.h whose names match, with their
-# values, as CLVET_CUDA_NAME(X) in "suites/cuda/NAME.hpp".
+# values, as CLVET_CUDA_NAME(X) in "suites/cuda/calls/NAME.hpp".
 function(clvet_cuda_names name pattern)
   file(STRINGS "${CUDA_INCLUDE_DIR}/cuda.h" lines REGEX "^ *(${pattern}) *= *[0-9]+")
   string(REGEX MATCHALL "(${pattern}) *= *[0-9]+" rows "${lines}")
   list(TRANSFORM rows REPLACE "^([A-Z0-9_]+) *= *([0-9]+)$" "X(\"\\1\", \\2)")
   list(JOIN rows " \\\n" body)
   string(TOUPPER "CLVET_CUDA_${name}" macro)
-  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/suites/cuda/${name}.hpp"
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/suites/cuda/calls/${name}.hpp"
        CONTENT "#pragma once\n#define @macro@(X) @body@\n" @ONLY)
 endfunction()
 

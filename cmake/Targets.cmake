@@ -62,6 +62,27 @@ function(clvet_claim_kernel_name kernel)
   set_property(GLOBAL PROPERTY "clvet_kernel_${name}" "${kernel}")
 endfunction()
 
+# Fails the build if one of the files includes a header from a folder other than the current one and
+# those of the targets that it links, at any depth. So the links state the architecture.
+function(clvet_check_includes name files)
+  file(RELATIVE_PATH folders "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  foreach(link IN LISTS ARGN)
+    get_property(reached GLOBAL PROPERTY "clvet_folders_${link}")
+    list(APPEND folders ${reached})
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set_property(GLOBAL PROPERTY "clvet_folders_${name}" "${folders}")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake")
+  add_custom_command(
+    OUTPUT "${name}.includes"
+    COMMAND "${CMAKE_COMMAND}" "-DFILES=${files}" "-DFOLDERS=${folders}" -P "${script}"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${name}.includes"
+    DEPENDS ${files} "${script}"
+    VERBATIM)
+  add_custom_target(${name}_includes DEPENDS "${name}.includes")
+  add_dependencies(${name} ${name}_includes)
+endfunction()
+
 # clvet_library(NAME [OBJECT] [LINKS target...]) builds the current folder's .cpp files.
 # Each X.cl beside them becomes clvet::embedded::X_cl, declared in "FOLDER/X.cl.hpp".
 # So do X.cu and X.ptx.
@@ -91,6 +112,29 @@ function(clvet_library name)
   endif()
   target_link_libraries(${name} PUBLIC ${ARG_LINKS})
   target_precompile_headers(${name} REUSE_FROM ${clvet_precompiled})
+  file(GLOB headers CONFIGURE_DEPENDS *.hpp)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  clvet_check_includes(${name} "${sources};${headers}" ${ARG_LINKS})
+endfunction()
+
+# clvet_api(API) adds the current folder's calls/ and harness/. Every other folder is a suite, whose
+# OBJECT library clvet_API_FOLDER joins clvet_API_suites. One that lacks its headers makes none.
+function(clvet_api api)
+  add_subdirectory(calls)
+  add_subdirectory(harness)
+  add_library(clvet_${api}_suites INTERFACE)
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+  list(FILTER lists EXCLUDE REGEX "^(calls|harness)/")
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH suite)
+    add_subdirectory(${suite})
+    set(target clvet_${api}_${suite})
+    if(TARGET ${target})
+      target_link_libraries(clvet_${api}_suites INTERFACE ${target} $<TARGET_OBJECTS:${target}>)
+      # Nothing may include a suite, even by linking it.
+      set_property(GLOBAL PROPERTY "clvet_folders_${target}" "")
+    endif()
+  endforeach()
 endfunction()
 
 # clvet_program(NAME FOLDER [LINKS target...]) builds main.cpp and installs it in FOLDER.

@@ -1,6 +1,6 @@
 add_subdirectory(framework)
 add_subdirectory(reference)
-add_subdirectory(methods)
+add_subdirectory(measure)
 add_subdirectory(opencl)
 if(CLVET_HAVE_CUDA)
   add_subdirectory(cuda)

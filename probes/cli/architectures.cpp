@@ -6,8 +6,8 @@
 #include <system_error>
 
 #include "probes/doctor/architectures.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/survey.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -5,6 +5,7 @@
 #include "probes/cli/named_files.hpp"
 #include "probes/cli/resume.hpp"
 #include "probes/runner/survey.hpp"
+#include "probes/saved/expectations_file.hpp"
 #include "probes/system/files.hpp"
 
 namespace clvet {

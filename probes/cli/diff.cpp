@@ -2,7 +2,7 @@
 #include "probes/cli/commands.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"
-#include "probes/compare/difference.hpp"
+#include "probes/views/comparisons.hpp"
 
 namespace clvet {
 

@@ -9,10 +9,10 @@
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/lab.hpp"
 #include "probes/doctor/suspects.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/foreground.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/architecture.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

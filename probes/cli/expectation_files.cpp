@@ -12,9 +12,10 @@
 
 #include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"
-#include "probes/report/baseline.hpp"
 #include "probes/report/finding_codes.hpp"
 #include "probes/runner/survey.hpp"
+#include "probes/saved/baseline.hpp"
+#include "probes/saved/expectations_file.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/descriptor.hpp"
 #include "probes/system/file_identity.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "probes/cli/invocation.hpp"
-#include "probes/report/expectations.hpp"
+#include "probes/verdict/expectations.hpp"
 
 namespace clvet {
 

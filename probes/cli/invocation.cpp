@@ -16,7 +16,6 @@
 #include "probes/doctor/driver_status.hpp"
 #include "probes/doctor/working_driver.hpp"
 #include "probes/report/finding_codes.hpp"
-#include "probes/report/formats.hpp"
 #include "probes/runner/resources.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/builds.hpp"
@@ -25,6 +24,7 @@
 #include "probes/system/host.hpp"
 #include "probes/system/known_drivers.hpp"
 #include "probes/system/vendors.hpp"
+#include "probes/views/formats.hpp"
 #include "suites/framework/case_name.hpp"
 
 namespace clvet {

@@ -1,6 +1,4 @@
 // clvet matrix: architectures × drivers × suites.
-#include "probes/compare/matrix.hpp"
-
 #include <algorithm>
 #include <deque>
 #include <filesystem>
@@ -11,6 +9,7 @@
 #include "probes/cli/commands.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"
+#include "probes/views/comparisons.hpp"
 
 namespace clvet {
 namespace {

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "probes/cli/expectation_files.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/file_identity.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

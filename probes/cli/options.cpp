@@ -9,8 +9,8 @@
 #include <limits>
 
 #include "probes/cli/commands.hpp"
-#include "probes/report/formats.hpp"
 #include "probes/system/files.hpp"
+#include "probes/views/formats.hpp"
 
 namespace clvet {
 namespace {

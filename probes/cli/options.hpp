@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "probes/report/judgement.hpp"
 #include "probes/runner/selection.hpp"
 #include "probes/runner/shards.hpp"
+#include "probes/verdict/judgement.hpp"
 
 namespace clvet {
 

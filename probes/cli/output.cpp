@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <system_error>
 
-#include "probes/report/formats.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/identity.hpp"
+#include "probes/views/formats.hpp"
 
 namespace clvet {
 namespace {

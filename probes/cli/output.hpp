@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "probes/cli/options.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 

@@ -11,9 +11,9 @@
 #include "probes/cli/invocation.hpp"
 #include "probes/cli/output.hpp"
 #include "probes/cli/sample.hpp"
-#include "probes/report/formats.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
+#include "probes/views/formats.hpp"
 
 namespace clvet {
 namespace {

@@ -8,11 +8,11 @@
 #include <cerrno>
 #include <vector>
 
-#include "probes/report/saved_report.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/saved/saved_report.hpp"
 #include "probes/system/descriptor.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -6,12 +6,12 @@
 #include "probes/cli/commands.hpp"
 #include "probes/cli/invocation.hpp"
 #include "probes/cli/output.hpp"
-#include "probes/report/redaction.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/survey.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/host.hpp"
 #include "probes/system/identity.hpp"
+#include "probes/text/redaction.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -10,11 +10,12 @@
 
 #include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"
-#include "probes/report/redaction.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/saved/expectations_file.hpp"
 #include "probes/system/device_variables.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/identity.hpp"
+#include "probes/text/redaction.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

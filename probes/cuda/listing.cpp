@@ -7,11 +7,11 @@
 #include <functional>
 #include <set>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
-#include "suites/cuda/attributes.hpp"
-#include "suites/cuda/nvrtc.hpp"
+#include "probes/text/wording.hpp"
+#include "suites/cuda/calls/attributes.hpp"
+#include "suites/cuda/calls/nvrtc.hpp"
 
 namespace clvet::cuda {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "probes/protocol/runner_link.hpp"
-#include "suites/cuda/driver.hpp"
+#include "suites/cuda/calls/driver.hpp"
 
 namespace clvet::cuda {
 

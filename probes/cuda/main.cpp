@@ -5,8 +5,8 @@
 #include "probes/cuda/listing.hpp"
 #include "probes/protocol/case_server.hpp"
 #include "probes/protocol/death_site.hpp"
-#include "suites/cuda/add_index.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/add_index.hpp"
+#include "suites/cuda/harness/suite.hpp"
 
 namespace clvet::cuda {
 namespace {

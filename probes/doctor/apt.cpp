@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

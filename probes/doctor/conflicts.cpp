@@ -8,8 +8,8 @@
 
 #include "probes/doctor/driver_status.hpp"
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -13,9 +13,9 @@
 #include "probes/doctor/nodes.hpp"
 #include "probes/doctor/resource_limits.hpp"
 #include "probes/doctor/working_driver.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

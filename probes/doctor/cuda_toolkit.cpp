@@ -6,8 +6,8 @@
 #include <array>
 
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/cuda_files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "probes/doctor/working_driver.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 

@@ -9,7 +9,7 @@
 #include "probes/doctor/driver_status.hpp"
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/kernel_features.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

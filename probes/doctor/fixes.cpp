@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "probes/doctor/apt.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet::fix {
 namespace {

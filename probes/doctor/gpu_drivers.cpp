@@ -9,7 +9,7 @@
 
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/nodes.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -8,8 +8,8 @@
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/gpu_drivers.hpp"
 #include "probes/doctor/nodes.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

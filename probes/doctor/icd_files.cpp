@@ -9,9 +9,9 @@
 #include <filesystem>
 
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/icd_text.hpp"
 #include "probes/system/vendors.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "probes/doctor/driver_status.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/resources.hpp"
 #include "probes/runner/side_by_side.hpp"
 #include "probes/runner/survey.hpp"
@@ -17,6 +16,7 @@
 #include "probes/system/kernel_cache.hpp"
 #include "probes/system/relative_paths.hpp"
 #include "probes/system/vendors.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -9,10 +9,10 @@
 #include "probes/doctor/apt.hpp"
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/suspects.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/known_drivers.hpp"
 #include "probes/system/packages.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

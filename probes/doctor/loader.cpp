@@ -6,9 +6,9 @@
 
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/suspects.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/vendors.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

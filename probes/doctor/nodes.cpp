@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "probes/doctor/fixes.hpp"
 #include "probes/doctor/lab.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/library_search.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 

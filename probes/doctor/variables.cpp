@@ -6,9 +6,9 @@
 #include <cstdlib>
 
 #include "probes/doctor/fixes.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/icd_text.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "probes/doctor/driver_status.hpp"
 #include "probes/protocol/messages.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -1,3 +1,2 @@
-clvet_library(clvet_opencl_probe LINKS clvet_protocol clvet_opencl clvet_opencl_images
-                                       clvet_opencl_kernels ${CMAKE_DL_LIBS})
+clvet_library(clvet_opencl_probe LINKS clvet_protocol clvet_opencl_harness ${CMAKE_DL_LIBS})
 clvet_program(clvet-probe-opencl "${CLVET_PROBE_DIR}" LINKS clvet_opencl_suites clvet_opencl_probe clvet_repro)

@@ -6,7 +6,7 @@
 #include <functional>
 #include <span>
 
-#include "suites/opencl/parameter.hpp"
+#include "suites/opencl/calls/parameter.hpp"
 
 namespace clvet::opencl {
 

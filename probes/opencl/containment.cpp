@@ -1,6 +1,6 @@
 #include "probes/opencl/containment.hpp"
 
-#include "suites/opencl/api.hpp"
+#include "suites/opencl/calls/functions.hpp"
 
 namespace clvet::opencl {
 

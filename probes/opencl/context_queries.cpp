@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "probes/opencl/property_table.hpp"
-#include "suites/opencl/images/formats.hpp"
+#include "suites/opencl/harness/image_formats.hpp"
 
 namespace clvet::opencl {
 namespace {

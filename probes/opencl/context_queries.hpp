@@ -3,7 +3,7 @@
 
 #include "probes/opencl/containment.hpp"
 #include "probes/report/report.hpp"
-#include "suites/opencl/api.hpp"
+#include "suites/opencl/calls/functions.hpp"
 
 namespace clvet::opencl {
 

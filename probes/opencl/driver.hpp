@@ -7,7 +7,7 @@
 
 #include "probes/opencl/icd_library.hpp"
 #include "probes/opencl/loader.hpp"
-#include "suites/opencl/api.hpp"
+#include "suites/opencl/calls/functions.hpp"
 
 namespace clvet::opencl {
 

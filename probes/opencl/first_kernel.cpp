@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "suites/opencl/kernels/everyday_kernel.hpp"
+#include "suites/opencl/harness/everyday_kernel.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "probes/protocol/messages.hpp"
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl {
 

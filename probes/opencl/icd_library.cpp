@@ -7,7 +7,7 @@
 
 #include "probes/protocol/messages.hpp"
 #include "probes/system/files.hpp"
-#include "suites/opencl/query.hpp"
+#include "suites/opencl/calls/query.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "probes/system/loader_rules.hpp"
-#include "suites/opencl/api.hpp"
+#include "suites/opencl/calls/functions.hpp"
 
 namespace clvet::opencl {
 

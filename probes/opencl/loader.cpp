@@ -8,7 +8,7 @@
 
 #include "probes/system/files.hpp"
 #include "probes/system/layers.hpp"
-#include "suites/opencl/cl.hpp"
+#include "suites/opencl/calls/cl.hpp"
 
 namespace clvet::opencl {
 namespace {

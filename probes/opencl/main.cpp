@@ -10,7 +10,7 @@
 #include "probes/protocol/runner_link.hpp"
 #include "probes/repro/program.hpp"
 #include "probes/repro/tracer.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl {
 namespace {

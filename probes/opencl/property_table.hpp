@@ -8,7 +8,7 @@
 
 #include "probes/opencl/containment.hpp"
 #include "probes/opencl/decoding.hpp"
-#include "suites/opencl/version.hpp"
+#include "suites/opencl/calls/version.hpp"
 
 namespace clvet::opencl {
 

@@ -3,7 +3,7 @@
 
 #include "probes/opencl/property_table.hpp"
 #include "probes/opencl/value_names.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -1,6 +1,6 @@
 #include "probes/protocol/messages.hpp"
 
-#include "probes/report/report_json.hpp"
+#include "probes/saved/report_json.hpp"
 
 namespace clvet {
 

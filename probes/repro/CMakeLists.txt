@@ -1,4 +1,4 @@
-clvet_library(clvet_repro LINKS clvet_protocol clvet_opencl)
+clvet_library(clvet_repro LINKS clvet_protocol clvet_opencl_harness)
 set(generated "${PROJECT_BINARY_DIR}/generated/probes/repro")
 
 set(INPUT "${CMAKE_CURRENT_SOURCE_DIR}/helpers.c")

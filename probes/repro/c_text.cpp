@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet::repro {
 namespace {

@@ -6,10 +6,10 @@
 #include <cstring>
 #include <utility>
 
-#include "probes/report/wording.hpp"
 #include "probes/repro/c_text.hpp"
 #include "probes/repro/slice.hpp"
-#include "suites/opencl/cl.hpp"
+#include "probes/text/wording.hpp"
+#include "suites/opencl/calls/cl.hpp"
 
 namespace clvet::repro {
 namespace {

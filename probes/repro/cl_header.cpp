@@ -6,8 +6,8 @@
 #include <bit>
 #include <map>
 
-#include "probes/report/wording.hpp"
-#include "suites/opencl/status.hpp"
+#include "probes/text/wording.hpp"
+#include "suites/opencl/calls/status.hpp"
 
 namespace clvet::repro {
 namespace {

@@ -6,12 +6,12 @@
 #include <bit>
 #include <cmath>
 
-#include "probes/report/wording.hpp"
 #include "probes/repro/c_text.hpp"
 #include "probes/repro/call_writer.hpp"
 #include "probes/repro/helpers.c.hpp"
 #include "probes/repro/slice.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet::repro {
 namespace {

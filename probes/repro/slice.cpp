@@ -4,7 +4,7 @@
 #include <cstring>
 #include <map>
 
-#include "suites/opencl/cl.hpp"
+#include "suites/opencl/calls/cl.hpp"
 
 namespace clvet::repro {
 namespace {

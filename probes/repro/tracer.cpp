@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <system_error>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
-#include "suites/opencl/events/profile.hpp"
-#include "suites/opencl/kernels/captured_stdout.hpp"
+#include "probes/text/wording.hpp"
+#include "suites/opencl/harness/captured_stdout.hpp"
+#include "suites/opencl/harness/profile.hpp"
 
 namespace clvet::repro {
 namespace {

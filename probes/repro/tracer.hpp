@@ -8,7 +8,7 @@
 
 #include "probes/repro/trace.hpp"
 #include "probes/system/descriptor.hpp"
-#include "suites/opencl/replay.hpp"
+#include "suites/opencl/calls/replay.hpp"
 
 namespace clvet::repro {
 

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "probes/report/expectations.hpp"
 #include "probes/runner/journal.hpp"
 #include "probes/runner/probe_process.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/verdict/expectations.hpp"
 
 namespace clvet {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <set>
 
-#include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
 #include "probes/system/cuda_files.hpp"
+#include "probes/text/wording.hpp"
 #include "suites/framework/case_name.hpp"
 
 namespace clvet {

@@ -10,11 +10,11 @@
 #include <cstdlib>
 #include <thread>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/descriptor.hpp"
 #include "probes/system/environment.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/relative_paths.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/vendors.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

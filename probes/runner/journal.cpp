@@ -7,11 +7,11 @@
 
 #include <system_error>
 
-#include "probes/report/journal_json.hpp"
-#include "probes/report/redaction.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/saved/journal_json.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/redaction.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "probes/report/redactor.hpp"
-#include "probes/report/saved_journal.hpp"
+#include "probes/saved/saved_journal.hpp"
 #include "probes/system/descriptor.hpp"
+#include "probes/text/redactor.hpp"
 
 namespace clvet {
 

@@ -10,10 +10,10 @@
 #include <csignal>
 #include <cstring>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/relative_paths.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

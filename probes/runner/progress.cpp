@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <utility>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

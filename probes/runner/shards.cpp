@@ -10,10 +10,11 @@
 #include <unordered_map>
 #include <utility>
 
-#include "probes/report/saved_report.hpp"
-#include "probes/report/wording.hpp"
+#include "probes/saved/expectations_file.hpp"
+#include "probes/saved/saved_report.hpp"
 #include "probes/system/cuda_files.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 #include "suites/framework/case_name.hpp"
 #include "suites/framework/random.hpp"
 

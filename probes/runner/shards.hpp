@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "probes/report/expectations.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/verdict/expectations.hpp"
 
 namespace clvet {
 

@@ -6,7 +6,6 @@
 #include <future>
 #include <stdexcept>
 
-#include "probes/report/wording.hpp"
 #include "probes/runner/device_marks.hpp"
 #include "probes/runner/progress.hpp"
 #include "probes/runner/resources.hpp"
@@ -16,6 +15,7 @@
 #include "probes/system/device_variables.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/packages.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -21,6 +21,6 @@ if(NOT ELF_ARCHIVE_LINKS)
   set(elf_libraries "${ELF_SHARED_LIBRARY}")
 endif()
 
-clvet_library(clvet_system LINKS clvet_report ${elf_libraries})
+clvet_library(clvet_system LINKS clvet_text ${elf_libraries})
 target_include_directories(clvet_system SYSTEM PRIVATE "${ELF_INCLUDE_DIR}")
 target_compile_definitions(clvet_system PRIVATE CLVET_TRIPLET="${CLVET_TRIPLET}")

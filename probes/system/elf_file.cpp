@@ -10,9 +10,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/descriptor.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for this program's own header.
 extern "C" const ElfW(Ehdr) __ehdr_start;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 

@@ -10,8 +10,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/architecture.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

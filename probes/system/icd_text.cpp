@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

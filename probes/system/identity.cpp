@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <array>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -1,7 +1,7 @@
 // The names that tell whose machine this is.
 #pragma once
 
-#include "probes/report/redaction.hpp"
+#include "probes/text/redaction.hpp"
 
 namespace clvet {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/library_search.hpp"
 #include "probes/system/vendors.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

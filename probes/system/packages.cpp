@@ -9,8 +9,8 @@
 #include <memory>
 #include <utility>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

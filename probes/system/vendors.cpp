@@ -4,9 +4,9 @@
 #include <climits>
 #include <filesystem>
 
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
 #include "probes/system/known_drivers.hpp"
+#include "probes/text/wording.hpp"
 
 namespace clvet {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <tuple>
 
-#include "suites/opencl/entry_points.hpp"
+#include "suites/opencl/calls/entry_points.hpp"
 #include "tests/faulty_icd/distortion.hpp"
 #include "tests/faulty_icd/script.hpp"
 

@@ -1,7 +1,7 @@
 // How a fault takes over an entry point of the real driver, and how a planted bug is named.
 #pragma once
 
-#include "suites/opencl/cl.hpp"
+#include "suites/opencl/calls/cl.hpp"
 
 #include <CL/cl_icd.h>
 

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "probes/compare/difference.hpp"
-#include "probes/compare/matrix.hpp"
 #include "probes/protocol/messages.hpp"
-#include "probes/report/expectations.hpp"
-#include "probes/report/formats.hpp"
-#include "probes/report/redaction.hpp"
-#include "probes/report/saved_journal.hpp"
-#include "probes/report/saved_report.hpp"
+#include "probes/saved/expectations_file.hpp"
+#include "probes/saved/saved_journal.hpp"
+#include "probes/saved/saved_report.hpp"
+#include "probes/text/redaction.hpp"
+#include "probes/views/comparisons.hpp"
+#include "probes/views/formats.hpp"
 
 namespace clvet::testing {
 namespace {

@@ -1,1 +1,1 @@
-clvet_library(clvet_cuda_bench OBJECT LINKS clvet_cuda clvet_methods)
+clvet_library(clvet_cuda_bench OBJECT LINKS clvet_cuda_harness)

@@ -1,8 +1,8 @@
 // compiler/…: NVRTC and the driver, from source to a first result.
 #include "suites/cuda/bench/ledger.hpp"
-#include "suites/cuda/benchmark.hpp"
-#include "suites/cuda/nvrtc.hpp"
-#include "suites/methods/compile_time.hpp"
+#include "suites/cuda/calls/nvrtc.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
+#include "suites/measure/compile_time.hpp"
 
 namespace clvet::cuda::bench {
 namespace {

@@ -1,8 +1,8 @@
 // What the benchmarks size their work and their ceilings by.
 #pragma once
 
-#include "suites/cuda/benchmark.hpp"
-#include "suites/framework/ceilings.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
+#include "suites/measure/ceilings.hpp"
 
 namespace clvet::cuda::bench {
 

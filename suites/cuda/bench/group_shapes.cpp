@@ -1,8 +1,8 @@
 // groups/shapes, in blocks.
-#include "suites/methods/group_shapes.hpp"
+#include "suites/measure/group_shapes.hpp"
 
 #include "suites/cuda/bench/ledger.hpp"
-#include "suites/cuda/benchmark.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
 
 namespace clvet::cuda::bench {
 namespace {

@@ -1,11 +1,11 @@
 // images/…, on CUDA arrays of the formats that OpenCL's names give.
 #include <algorithm>
 
-#include "suites/cuda/arrays.hpp"
 #include "suites/cuda/bench/ledger.hpp"
 #include "suites/cuda/bench/strips.cu.hpp"
-#include "suites/cuda/benchmark.hpp"
-#include "suites/methods/image_strips.hpp"
+#include "suites/cuda/calls/arrays.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
+#include "suites/measure/image_strips.hpp"
 
 namespace clvet::cuda::bench {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "suites/cuda/device.hpp"
-#include "suites/methods/ledger.hpp"
+#include "suites/cuda/calls/device.hpp"
+#include "suites/measure/ledger.hpp"
 
 namespace clvet::cuda::bench {
 

@@ -1,10 +1,10 @@
 // mandelbrot/…, in a stream. CUDA has no stamps of when a command was queued, and so no timeline.
-#include "suites/methods/mandelbrot.hpp"
+#include "suites/measure/mandelbrot.hpp"
 
 #include <memory>
 
 #include "suites/cuda/bench/escape_counts.cu.hpp"
-#include "suites/cuda/benchmark.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
 
 namespace clvet::cuda::bench {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "suites/cuda/bench/gpu.hpp"
 #include "suites/cuda/bench/sweeps.hpp"
-#include "suites/methods/working_set.hpp"
+#include "suites/measure/working_set.hpp"
 
 namespace clvet::cuda::bench {
 namespace {

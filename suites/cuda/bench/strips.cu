@@ -1,4 +1,4 @@
-// The strips of suites/methods/image_strips.hpp, written through a surface and read as a texture.
+// The strips of suites/measure/image_strips.hpp, written through a surface and read as a texture.
 __device__ unsigned term(unsigned index, int channel) { return SCRAMBLE(index) >> 8 * channel & 63; }
 
 __device__ unsigned half_of(int whole) {

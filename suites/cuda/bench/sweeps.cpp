@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "suites/cuda/bench/peak_memory.cu.hpp"
-#include "suites/methods/scramble.hpp"
-#include "suites/methods/working_set.hpp"
+#include "suites/measure/scramble.hpp"
+#include "suites/measure/working_set.hpp"
 
 namespace clvet::cuda::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "suites/cuda/bench/ledger.hpp"
-#include "suites/cuda/benchmark.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
 
 namespace clvet::cuda::bench {
 

@@ -1,1 +1,1 @@
-clvet_library(clvet_cuda_core OBJECT LINKS clvet_cuda clvet_reference)
+clvet_library(clvet_cuda_core OBJECT LINKS clvet_cuda_harness)

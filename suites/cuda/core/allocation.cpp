@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <array>
 
-#include "suites/cuda/add_index.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/add_index.hpp"
+#include "suites/cuda/harness/suite.hpp"
 #include "suites/framework/guarded_bytes.hpp"
 
 namespace clvet::cuda {

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "suites/cuda/core/contention.cu.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/suite.hpp"
 
 namespace clvet::cuda {
 namespace {

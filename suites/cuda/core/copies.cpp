@@ -3,8 +3,8 @@
 #include <array>
 #include <cstring>
 
-#include "suites/cuda/arrays.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/calls/arrays.hpp"
+#include "suites/cuda/harness/suite.hpp"
 
 namespace clvet::cuda {
 namespace {

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <thread>
 
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/suite.hpp"
 #include "suites/framework/sampling.hpp"
 
 namespace clvet::cuda {

@@ -1,10 +1,10 @@
 // cuda/ptx, cuda/nvrtc and cuda/launch: the ways from source to a running kernel.
 #include <array>
 
-#include "suites/cuda/add_index.hpp"
+#include "suites/cuda/calls/nvrtc.hpp"
 #include "suites/cuda/core/programs.cu.hpp"
-#include "suites/cuda/nvrtc.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/add_index.hpp"
+#include "suites/cuda/harness/suite.hpp"
 
 namespace clvet::cuda {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 
-#include "suites/cuda/arrays.hpp"
+#include "suites/cuda/calls/arrays.hpp"
 #include "suites/cuda/core/texels.cu.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/suite.hpp"
 
 namespace clvet::cuda {
 namespace {

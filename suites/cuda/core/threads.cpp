@@ -3,7 +3,7 @@
 #include <array>
 
 #include "suites/cuda/core/threads.cu.hpp"
-#include "suites/cuda/suite.hpp"
+#include "suites/cuda/harness/suite.hpp"
 #include "suites/reference/broadcast.hpp"
 
 namespace clvet::cuda {

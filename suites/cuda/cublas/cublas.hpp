@@ -3,7 +3,7 @@
 
 #include <cublas_v2.h>
 
-#include "suites/cuda/operands/operand.hpp"
+#include "suites/cuda/harness/operand.hpp"
 
 namespace clvet::cuda::cublas {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "suites/cuda/benchmark.hpp"
 #include "suites/cuda/cublas/cublas.hpp"
-#include "suites/cuda/operands/periodic_array.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
+#include "suites/cuda/harness/periodic_array.hpp"
 
 namespace clvet::cuda::cublas {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <deque>
 
-#include "suites/cuda/benchmark.hpp"
 #include "suites/cuda/cudnn/convolution_plan.hpp"
-#include "suites/cuda/operands/periodic_array.hpp"
+#include "suites/cuda/harness/benchmark.hpp"
+#include "suites/cuda/harness/periodic_array.hpp"
 
 namespace clvet::cuda::cudnn {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cudnn.h>
 
-#include "suites/cuda/operands/operand.hpp"
+#include "suites/cuda/harness/operand.hpp"
 #include "suites/reference/tensors/shape.hpp"
 
 namespace clvet::cuda::cudnn {

@@ -1,1 +1,1 @@
-clvet_library(clvet_opencl_api OBJECT LINKS clvet_opencl clvet_opencl_events)
+clvet_library(clvet_opencl_api OBJECT LINKS clvet_opencl_harness)

@@ -2,7 +2,7 @@
 // Compatibility", names for it. Cases hold all else that a device says to these.
 #pragma once
 
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl::host_api {
 

@@ -7,7 +7,7 @@
 #include "suites/framework/absence.hpp"
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
-#include "suites/opencl/name_list.hpp"
+#include "suites/opencl/harness/name_list.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
-#include "suites/opencl/replay.hpp"
+#include "suites/opencl/calls/replay.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {

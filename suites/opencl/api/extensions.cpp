@@ -1,8 +1,8 @@
 // An advertised extension is really there: its macro, its entry points and what it depends on.
 // Its queries are rows of device_queries.cpp.
 #include "suites/opencl/api/stage.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {

@@ -1,7 +1,7 @@
 #include "suites/opencl/api/hold.hpp"
 
-#include "suites/opencl/events/gate.hpp"
-#include "suites/opencl/replay.hpp"
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/harness/gate.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "suites/opencl/api/stage.hpp"
-#include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/harness/gate.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {

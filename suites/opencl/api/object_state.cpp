@@ -4,8 +4,8 @@
 
 #include "suites/opencl/api/capabilities.hpp"
 #include "suites/opencl/api/stage.hpp"
-#include "suites/opencl/name_list.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/name_list.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl::host_api {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "suites/framework/stranded.hpp"
 #include "suites/opencl/api/capabilities.hpp"
-#include "suites/opencl/replay.hpp"
-#include "suites/opencl/status.hpp"
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/calls/status.hpp"
 
 namespace clvet::opencl::host_api {
 

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "suites/framework/guarded_bytes.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::host_api {
 

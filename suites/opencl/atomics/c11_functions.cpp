@@ -4,7 +4,7 @@
 
 #include "suites/opencl/atomics/memory_model.hpp"
 #include "suites/opencl/atomics/race_batch.hpp"
-#include "suites/opencl/language.hpp"
+#include "suites/opencl/harness/language.hpp"
 
 namespace clvet::opencl::atomics {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "suites/opencl/atomics/atomic_order.cl.hpp"
 #include "suites/opencl/atomics/memory_model.hpp"
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/paced_launch.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/paced_launch.hpp"
 
 namespace clvet::opencl::atomics {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "suites/opencl/scalar_types.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 
 namespace clvet::opencl::atomics {
 

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "suites/opencl/atomics/atomic_race.cl.hpp"
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/paced_launch.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/paced_launch.hpp"
 
 namespace clvet::opencl::atomics {
 namespace {

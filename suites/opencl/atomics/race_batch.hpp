@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "suites/opencl/atomics/race.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::atomics {
 

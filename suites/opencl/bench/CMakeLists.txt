@@ -1,1 +1,1 @@
-clvet_library(clvet_opencl_bench OBJECT LINKS clvet_opencl clvet_methods)
+clvet_library(clvet_opencl_bench OBJECT LINKS clvet_opencl_harness clvet_measure)

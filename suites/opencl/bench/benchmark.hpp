@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/framework/ceilings.hpp"
-#include "suites/framework/workload.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/measure/ceilings.hpp"
+#include "suites/measure/workload.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::bench {
 

@@ -1,5 +1,5 @@
 // compiler/…: OpenCL C, from source to a first result.
-#include "suites/methods/compile_time.hpp"
+#include "suites/measure/compile_time.hpp"
 #include "suites/opencl/bench/benchmark.hpp"
 #include "suites/opencl/bench/ledger.hpp"
 

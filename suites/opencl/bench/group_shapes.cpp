@@ -1,5 +1,5 @@
 // groups/shapes, in work-groups.
-#include "suites/methods/group_shapes.hpp"
+#include "suites/measure/group_shapes.hpp"
 
 #include "suites/opencl/bench/benchmark.hpp"
 #include "suites/opencl/bench/ledger.hpp"

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "suites/framework/sampling.hpp"
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl::bench {
 

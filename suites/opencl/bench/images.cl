@@ -1,4 +1,4 @@
-// The strips of suites/methods/image_strips.hpp.
+// The strips of suites/measure/image_strips.hpp.
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
 uint4 terms(uint index) { return ((uint4)(SCRAMBLE(index)) >> (uint4)(0, 8, 16, 24)) & 63u; }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "suites/methods/image_strips.hpp"
+#include "suites/measure/image_strips.hpp"
 #include "suites/opencl/bench/benchmark.hpp"
 #include "suites/opencl/bench/images.cl.hpp"
 #include "suites/opencl/bench/ledger.hpp"

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "suites/methods/ledger.hpp"
-#include "suites/opencl/device.hpp"
+#include "suites/measure/ledger.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl::bench {
 

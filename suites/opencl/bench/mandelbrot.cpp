@@ -1,5 +1,5 @@
 // mandelbrot/…, through a queue with profiling.
-#include "suites/methods/mandelbrot.hpp"
+#include "suites/measure/mandelbrot.hpp"
 
 #include <array>
 #include <memory>

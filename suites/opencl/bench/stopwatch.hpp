@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "suites/framework/sampling.hpp"
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl::bench {
 

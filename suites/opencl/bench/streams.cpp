@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "suites/methods/scramble.hpp"
+#include "suites/measure/scramble.hpp"
 #include "suites/opencl/bench/streams.cl.hpp"
 
 namespace clvet::opencl::bench {

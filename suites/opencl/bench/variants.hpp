@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/framework/workload.hpp"
-#include "suites/opencl/device.hpp"
+#include "suites/measure/workload.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl::bench {
 

@@ -1,5 +1,5 @@
 // memory/working-set/…, on buffers.
-#include "suites/methods/working_set.hpp"
+#include "suites/measure/working_set.hpp"
 
 #include <algorithm>
 

@@ -1,1 +1,1 @@
-clvet_library(clvet_opencl_buffers OBJECT LINKS clvet_opencl)
+clvet_library(clvet_opencl_buffers OBJECT LINKS clvet_opencl_harness)

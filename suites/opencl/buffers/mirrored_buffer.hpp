@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "suites/framework/guarded_bytes.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::buffers {
 

@@ -4,9 +4,9 @@
 #include <set>
 #include <sstream>
 
+#include "suites/opencl/calls/replay.hpp"
 #include "suites/opencl/compiler/programs.hpp"
-#include "suites/opencl/events/gate.hpp"
-#include "suites/opencl/replay.hpp"
+#include "suites/opencl/harness/gate.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

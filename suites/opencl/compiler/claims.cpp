@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/overloads/form.hpp"
-#include "suites/opencl/overloads/kernel_size.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/overloads/form.hpp"
+#include "suites/opencl/harness/overloads/kernel_size.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/opencl/scalar_types.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::compiler {
 

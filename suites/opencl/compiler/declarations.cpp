@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "suites/opencl/compiler/programs.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/name_list.hpp"
-#include "suites/opencl/scalar_types.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/name_list.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "suites/opencl/compiler/claims.hpp"
-#include "suites/opencl/overloads/form.hpp"
+#include "suites/opencl/harness/overloads/form.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

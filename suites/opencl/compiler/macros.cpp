@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "suites/opencl/compiler/claims.hpp"
-#include "suites/opencl/language.hpp"
+#include "suites/opencl/harness/language.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "suites/opencl/compiler/claims.hpp"
-#include "suites/opencl/overloads/batch.hpp"
-#include "suites/opencl/overloads/inputs.hpp"
+#include "suites/opencl/harness/overloads/batch.hpp"
+#include "suites/opencl/harness/overloads/inputs.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "suites/framework/absence.hpp"
+#include "suites/opencl/calls/replay.hpp"
 #include "suites/opencl/compiler/claims.hpp"
 #include "suites/opencl/compiler/programs.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/replay.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "suites/opencl/events/gate.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/replay.hpp"
-#include "suites/opencl/status.hpp"
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/calls/status.hpp"
+#include "suites/opencl/harness/gate.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

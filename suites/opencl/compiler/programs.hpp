@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::compiler {
 

@@ -1,7 +1,7 @@
 // Programs made from SPIR-V, on devices that take it.
 #include "suites/opencl/compiler/programs.hpp"
 #include "suites/opencl/compiler/spirv_assembler.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "suites/opencl/compiler/claims.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/overloads/form.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/overloads/form.hpp"
 
 namespace clvet::opencl::compiler {
 namespace {

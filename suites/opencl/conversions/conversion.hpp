@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "suites/opencl/overloads/form.hpp"
+#include "suites/opencl/harness/overloads/form.hpp"
 
 namespace clvet::opencl::conversions {
 

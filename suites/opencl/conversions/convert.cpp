@@ -1,7 +1,7 @@
 // The convert_ functions, casts and as_type, from each type to each type.
 #include "suites/opencl/conversions/conversion.hpp"
 #include "suites/opencl/conversions/sources.hpp"
-#include "suites/opencl/overloads/batch.hpp"
+#include "suites/opencl/harness/overloads/batch.hpp"
 
 namespace clvet::opencl::conversions {
 namespace {

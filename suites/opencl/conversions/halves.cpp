@@ -1,8 +1,8 @@
 // vload_half and vstore_half, packed and aligned, in each address space.
 #include "suites/opencl/conversions/conversion.hpp"
 #include "suites/opencl/conversions/staged.cl.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/overloads/batch.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/overloads/batch.hpp"
 
 namespace clvet::opencl::conversions {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "suites/opencl/overloads/inputs.hpp"
+#include "suites/opencl/harness/overloads/inputs.hpp"
 
 namespace clvet::opencl::conversions {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "suites/opencl/overloads/form.hpp"
+#include "suites/opencl/harness/overloads/form.hpp"
 
 namespace clvet::opencl::conversions {
 

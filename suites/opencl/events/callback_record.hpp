@@ -1,7 +1,7 @@
 // A registered event callback, and what the driver has called it with.
 #pragma once
 
-#include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/harness/gate.hpp"
 
 namespace clvet::opencl::events {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::events {
 

@@ -4,7 +4,7 @@
 
 #include "suites/framework/pace.hpp"
 #include "suites/opencl/events/commands.hpp"
-#include "suites/opencl/events/profile.hpp"
+#include "suites/opencl/harness/profile.hpp"
 
 namespace clvet::opencl::events {
 namespace {

@@ -5,7 +5,7 @@
 #include <list>
 
 #include "suites/opencl/events/commands.hpp"
-#include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/harness/gate.hpp"
 
 namespace clvet::opencl::events {
 

@@ -2,10 +2,10 @@
 #include <chrono>
 #include <thread>
 
-#include "suites/opencl/events/profile.hpp"
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/calls/status.hpp"
 #include "suites/opencl/events/staged_command.hpp"
-#include "suites/opencl/replay.hpp"
-#include "suites/opencl/status.hpp"
+#include "suites/opencl/harness/profile.hpp"
 
 namespace clvet::opencl::events {
 namespace {

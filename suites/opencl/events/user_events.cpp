@@ -1,10 +1,10 @@
 // User events, and the termination of the commands that wait for one that fails.
 #include <optional>
 
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/calls/status.hpp"
 #include "suites/opencl/events/callback_record.hpp"
 #include "suites/opencl/events/staged_command.hpp"
-#include "suites/opencl/replay.hpp"
-#include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::events {
 namespace {

@@ -1,9 +1,9 @@
 // Copies within an image, between images of any two types, and to and from buffers.
 #include <algorithm>
 
+#include "suites/opencl/calls/status.hpp"
 #include "suites/opencl/images/commands.hpp"
 #include "suites/opencl/images/operation.hpp"
-#include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::images {
 namespace {

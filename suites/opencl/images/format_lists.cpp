@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "suites/framework/absence.hpp"
+#include "suites/opencl/calls/status.hpp"
 #include "suites/opencl/images/operation.hpp"
-#include "suites/opencl/status.hpp"
 
 namespace clvet::opencl::images {
 namespace {

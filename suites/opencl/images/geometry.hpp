@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "suites/opencl/images/formats.hpp"
+#include "suites/opencl/harness/image_formats.hpp"
 
 namespace clvet::opencl::images {
 

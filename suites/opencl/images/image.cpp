@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "suites/opencl/status.hpp"
+#include "suites/opencl/calls/status.hpp"
 
 namespace clvet::opencl::images {
 namespace {

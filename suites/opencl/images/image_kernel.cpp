@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "suites/opencl/language.hpp"
+#include "suites/opencl/harness/language.hpp"
 
 namespace clvet::opencl::images {
 namespace {

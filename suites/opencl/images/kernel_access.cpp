@@ -1,12 +1,12 @@
 // Kernels that read and write pixels by their integer coordinates.
 #include <utility>
 
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/images/commands.hpp"
 #include "suites/opencl/images/image_kernel.hpp"
 #include "suites/opencl/images/read.cl.hpp"
 #include "suites/opencl/images/read_write.cl.hpp"
 #include "suites/opencl/images/write.cl.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl::images {
 namespace {

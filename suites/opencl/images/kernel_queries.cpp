@@ -1,9 +1,9 @@
 // What a kernel learns of its image argument.
 #include <set>
 
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/images/describe.cl.hpp"
 #include "suites/opencl/images/image_kernel.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl::images {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "suites/opencl/harness/suite.hpp"
 #include "suites/opencl/images/image.hpp"
-#include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl::images {
 

@@ -2,10 +2,10 @@
 #include <bit>
 #include <functional>
 
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/images/coordinates.hpp"
 #include "suites/opencl/images/image_kernel.hpp"
 #include "suites/opencl/images/sample.cl.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl::images {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "suites/opencl/images/formats.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/image_formats.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::images {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/calls/device.hpp"
 #include "suites/reference/sampling.hpp"
 
 namespace clvet::opencl::images {

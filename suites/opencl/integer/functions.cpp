@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "suites/opencl/harness/language.hpp"
 #include "suites/opencl/integer/operation.hpp"
-#include "suites/opencl/language.hpp"
 
 namespace clvet::opencl::integer {
 namespace {

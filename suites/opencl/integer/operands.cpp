@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "suites/opencl/overloads/inputs.hpp"
+#include "suites/opencl/harness/overloads/inputs.hpp"
 
 namespace clvet::opencl::integer {
 namespace {

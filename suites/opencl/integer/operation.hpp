@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "suites/opencl/harness/overloads/batch.hpp"
 #include "suites/opencl/integer/operands.hpp"
-#include "suites/opencl/overloads/batch.hpp"
 
 namespace clvet::opencl::integer {
 

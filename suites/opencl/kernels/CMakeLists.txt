@@ -1,1 +1,1 @@
-clvet_library(clvet_opencl_kernels OBJECT LINKS clvet_opencl clvet_reference)
+clvet_library(clvet_opencl_kernels OBJECT LINKS clvet_opencl_harness)

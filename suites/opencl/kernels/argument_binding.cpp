@@ -1,10 +1,10 @@
 // When a kernel's arguments take their values, and how long they keep them.
 #include <array>
 
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/kernels/argument_binding.cl.hpp"
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl {
 namespace {

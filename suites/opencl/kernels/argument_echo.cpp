@@ -4,7 +4,7 @@
 #include <memory>
 #include <set>
 
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "suites/opencl/harness/suite.hpp"
 #include "suites/opencl/kernels/layout.hpp"
-#include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <array>
 
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
 #include "suites/opencl/kernels/async_copies.cl.hpp"
-#include "suites/opencl/kernels/batches.hpp"
 #include "suites/opencl/kernels/elements.hpp"
-#include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/kernels/linear_ids.cl.hpp"
 
 namespace clvet::opencl {

@@ -1,9 +1,9 @@
 // A 3-D broadcast and its mean, in a group that is larger than the data.
 #include "suites/reference/broadcast.hpp"
-#include "suites/opencl/kernels/batches.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/kernels/broadcast.cl.hpp"
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl {
 namespace {

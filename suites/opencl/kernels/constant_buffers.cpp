@@ -1,9 +1,9 @@
 // Buffers that a kernel takes as constant memory, up to the largest and the most that it may.
 #include <algorithm>
 
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -1,6 +1,6 @@
 #include "suites/opencl/kernels/elements.hpp"
 
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/limits.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/scalar_types.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 
 namespace clvet::opencl {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <memory>
 
-#include "suites/opencl/kernels/everyday_kernel.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/everyday_kernel.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::everyday {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/kernels/group_kernels.cl.hpp"
 #include "suites/opencl/kernels/linear_ids.cl.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
 
 namespace clvet::opencl {
 

@@ -1,8 +1,8 @@
 // Launches out of the ordinary. Each kernel adds to its output, so a run too many shows.
-#include "suites/opencl/kernels/batches.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/kernels/launches.cl.hpp"
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl {
 namespace {

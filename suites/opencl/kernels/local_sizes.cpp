@@ -1,11 +1,11 @@
 // Local memory in quantity: arguments of any size and number, up to all that the device has.
 #include <algorithm>
 
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/kernels/linear_ids.cl.hpp"
 #include "suites/opencl/kernels/local_sizes.cl.hpp"
-#include "suites/opencl/output.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/captured_stdout.hpp"
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/captured_stdout.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 #include "suites/opencl/kernels/printf.cl.hpp"
 #include "suites/opencl/kernels/printf_formats.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/scalar_types.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -1,6 +1,6 @@
 #include "suites/opencl/kernels/printf_formats.hpp"
 
-#include "suites/opencl/scalar_types.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -1,6 +1,6 @@
 // The first kernel: the least that a usable driver can do.
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl {
 namespace {

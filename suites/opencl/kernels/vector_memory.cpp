@@ -1,11 +1,11 @@
 // vloadn and vstoren: every type, width and address space, at every alignment of an element.
 #include <algorithm>
 
-#include "suites/opencl/kernels/batches.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/limits.hpp"
 #include "suites/opencl/kernels/elements.hpp"
-#include "suites/opencl/kernels/limits.hpp"
 #include "suites/opencl/kernels/vector_memory.cl.hpp"
-#include "suites/opencl/language.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "suites/opencl/kernels/limits.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/output.hpp"
 
 namespace clvet::opencl {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "suites/opencl/device.hpp"
+#include "suites/opencl/calls/device.hpp"
 
 namespace clvet::opencl {
 

@@ -1,8 +1,8 @@
 // Every work-item function, in every kind of range.
 #include <algorithm>
 
-#include "suites/opencl/kernels/batches.hpp"
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/batches.hpp"
+#include "suites/opencl/harness/limits.hpp"
 #include "suites/opencl/kernels/work_item_census.hpp"
 #include "suites/opencl/kernels/work_items.cl.hpp"
 

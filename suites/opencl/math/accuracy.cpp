@@ -3,11 +3,11 @@
 #include <memory>
 #include <optional>
 
+#include "suites/opencl/harness/suite.hpp"
 #include "suites/opencl/math/builtins.hpp"
 #include "suites/opencl/math/inputs.hpp"
 #include "suites/opencl/math/sweeper.hpp"
 #include "suites/opencl/math/tally.hpp"
-#include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl::math {
 namespace {

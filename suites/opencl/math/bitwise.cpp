@@ -1,8 +1,8 @@
 // The floating-point built-ins that are defined on bits: select, bitselect and nan.
 #include <memory>
 
+#include "suites/opencl/harness/suite.hpp"
 #include "suites/opencl/math/evaluator.hpp"
-#include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl::math {
 namespace {

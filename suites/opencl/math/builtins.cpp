@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "suites/opencl/language.hpp"
+#include "suites/opencl/harness/language.hpp"
 #include "suites/reference/math/estimates.hpp"
 #include "suites/reference/math/formulas.hpp"
 #include "suites/reference/math/graphics_formulas.hpp"

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cstring>
 
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/paced_launch.hpp"
 #include "suites/opencl/math/evaluator.cl.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::math {
 namespace {

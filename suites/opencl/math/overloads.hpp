@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/opencl/scalar_types.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 
 namespace clvet::opencl::math {
 

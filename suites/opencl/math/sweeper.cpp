@@ -5,9 +5,9 @@
 #include <bit>
 #include <thread>
 
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/limits.hpp"
+#include "suites/opencl/harness/paced_launch.hpp"
 #include "suites/opencl/math/sieve.cl.hpp"
-#include "suites/opencl/paced_launch.hpp"
 
 namespace clvet::opencl::math {
 namespace {

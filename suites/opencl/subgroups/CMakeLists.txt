@@ -1,1 +1,1 @@
-clvet_library(clvet_opencl_subgroups OBJECT LINKS clvet_opencl_kernels)
+clvet_library(clvet_opencl_subgroups OBJECT LINKS clvet_opencl_harness)

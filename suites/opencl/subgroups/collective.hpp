@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "suites/opencl/scalar_types.hpp"
+#include "suites/opencl/harness/scalar_types.hpp"
 
 namespace clvet::opencl::subgroups {
 

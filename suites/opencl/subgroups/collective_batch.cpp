@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/subgroups/collective.cl.hpp"
 #include "suites/opencl/subgroups/teams.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "suites/opencl/harness/suite.hpp"
 #include "suites/opencl/subgroups/collective.hpp"
-#include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl::subgroups {
 

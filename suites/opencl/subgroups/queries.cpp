@@ -3,12 +3,12 @@
 #include <array>
 #include <memory>
 
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
-#include "suites/opencl/replay.hpp"
-#include "suites/opencl/status.hpp"
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/calls/status.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/output.hpp"
+#include "suites/opencl/harness/suite.hpp"
 #include "suites/opencl/subgroups/teams.hpp"
-#include "suites/opencl/suite.hpp"
 
 namespace clvet::opencl::subgroups {
 namespace {

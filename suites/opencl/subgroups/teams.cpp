@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "suites/opencl/language.hpp"
+#include "suites/opencl/harness/language.hpp"
 #include "suites/opencl/subgroups/team_places.cl.hpp"
 
 namespace clvet::opencl::subgroups {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/opencl/kernels/limits.hpp"
+#include "suites/opencl/harness/limits.hpp"
 
 namespace clvet::opencl::subgroups {
 

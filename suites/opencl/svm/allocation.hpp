@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "suites/opencl/suite.hpp"
+#include "suites/opencl/harness/suite.hpp"
 
 namespace clvet::opencl::svm {
 

@@ -1,9 +1,9 @@
 // The commands on shared virtual memory: map, copy, fill and migrate, and their events.
 #include <algorithm>
 
-#include "suites/opencl/events/gate.hpp"
-#include "suites/opencl/replay.hpp"
-#include "suites/opencl/status.hpp"
+#include "suites/opencl/calls/replay.hpp"
+#include "suites/opencl/calls/status.hpp"
+#include "suites/opencl/harness/gate.hpp"
 #include "suites/opencl/svm/allocation.hpp"
 
 namespace clvet::opencl::svm {

@@ -10,9 +10,9 @@
 
 #include "suites/framework/pace.hpp"
 #include "suites/framework/sampling.hpp"
-#include "suites/opencl/events/gate.hpp"
-#include "suites/opencl/language.hpp"
-#include "suites/opencl/output.hpp"
+#include "suites/opencl/harness/gate.hpp"
+#include "suites/opencl/harness/language.hpp"
+#include "suites/opencl/harness/output.hpp"
 #include "suites/opencl/svm/allocation.hpp"
 #include "suites/opencl/svm/host_atomics.cl.hpp"
 #include "suites/opencl/svm/shared_pointers.cl.hpp"

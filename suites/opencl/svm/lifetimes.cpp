@@ -5,7 +5,7 @@
 #include <list>
 
 #include "suites/framework/absence.hpp"
-#include "suites/opencl/events/gate.hpp"
+#include "suites/opencl/harness/gate.hpp"
 #include "suites/opencl/svm/allocation.hpp"
 
 namespace clvet::opencl::svm {

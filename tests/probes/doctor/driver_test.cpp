@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "probes/doctor/lab.hpp"
-#include "probes/report/wording.hpp"
 #include "probes/system/files.hpp"
+#include "probes/text/wording.hpp"
 #include "tests/harness/report.hpp"
 #include "tests/probes/doctor/patient.hpp"
 

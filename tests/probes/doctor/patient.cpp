@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "probes/report/finding_codes.hpp"
-#include "probes/report/report_json.hpp"
+#include "probes/saved/report_json.hpp"
 #include "probes/system/library_search.hpp"
 
 namespace clvet::testing {

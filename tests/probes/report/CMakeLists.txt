@@ -1,1 +1,1 @@
-clvet_tests(LINKS clvet_report)
+clvet_tests(LINKS clvet_text)

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <set>
 
-#include "probes/report/wording.hpp"
+#include "probes/text/wording.hpp"
 #include "tests/harness/sandbox.hpp"
 
 namespace clvet::testing {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "probes/report/judgement.hpp"
 #include "probes/runner/shards.hpp"
+#include "probes/verdict/judgement.hpp"
 #include "suites/framework/random.hpp"
 #include "tests/harness/sandbox.hpp"
 

@@ -146,7 +146,7 @@ void run_grid(HostKernel kernel, Triple grid, Triple block, std::vector<std::str
   }
 }
 
-/// No PTX can run here. This does what suites/cuda/add_index.ptx does.
+/// No PTX can run here. This does what suites/cuda/harness/add_index.ptx does.
 void add_index(Machine* machine, void** arguments) {
   unsigned* words = nullptr;
   std::memcpy(&words, arguments[0], sizeof words);

@@ -1,1 +1,1 @@
-clvet_tests(LINKS clvet_opencl)
+clvet_tests()

@@ -12,7 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "suites/opencl/cl.hpp"
+#include "suites/opencl/calls/cl.hpp"
 
 #include <CL/cl_icd.h>
 

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "suites/opencl/cl.hpp"
+#include "suites/opencl/calls/cl.hpp"
 
 #include <CL/cl_icd.h>
 

@@ -1,1 +1,0 @@
-clvet_library(clvet_compare LINKS clvet_report)

@@ -1,0 +1,24 @@
+// Expectations to and from their files, which docs/expectations.md describes.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "probes/verdict/expectations.hpp"
+
+namespace clvet {
+
+/// The text starts with the line's number.
+struct BadExpectations : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws BadExpectations.
+Expectations parse_expectations(std::string_view file);
+std::string expectations_text(const Expectations& expectations);
+/// The lines of the reason and the conditions.
+std::string heading_text(const Cause& cause);
+std::string entry_text(const ExpectedCases& expected);
+
+}  // namespace clvet

@@ -1,0 +1,1 @@
+clvet_library(clvet_text LINKS clvet_report)

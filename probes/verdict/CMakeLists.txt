@@ -1,0 +1,1 @@
+clvet_library(clvet_verdict LINKS clvet_text)

@@ -1,0 +1,115 @@
+#include "probes/verdict/matrix.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "probes/text/wording.hpp"
+#include "probes/verdict/device_results.hpp"
+#include "probes/verdict/judgement.hpp"
+
+namespace clvet {
+namespace {
+
+/// A finding about no ICD in particular, such as the loader's, bears on them all if it is an error.
+const Finding* gravest_finding(const Report& report, const Icd& icd) {
+  const auto is_about = [](const Finding& finding, const Icd& it) {
+    return finding.subject == it.id || finding.subject.starts_with(it.id + ':');
+  };
+  for (const Finding* finding : gravest_first(report.findings)) {
+    if (is_about(*finding, icd)) return finding;
+    const auto is_its = [&](const Icd& other) { return is_about(*finding, other); };
+    if (finding->severity == Severity::error && std::ranges::none_of(report.icds, is_its)) {
+      return finding;
+    }
+  }
+  return nullptr;
+}
+
+MatrixRow row_for(const Report& report, const Icd& icd) {
+  const Finding* finding = gravest_finding(report, icd);
+  const bool in_error = finding != nullptr && finding->severity == Severity::error;
+  const bool explains = finding != nullptr && (in_error || icd.status != IcdStatus::ok);
+  return {
+      .architecture = icd.architecture.empty() ? report.host.architecture : icd.architecture,
+      .driver = icd.platforms.empty() ? icd.id : icd.platforms.front().name,
+      .version = icd.package,
+      .os = report.host.os,
+      .status = std::string(report.icds.empty() ? "none" : name_of(icd.status)),
+      .emulated = !report.host.emulator.empty(),
+      .broken = is_broken(icd.status) || in_error,
+      .incomplete = !report.complete,
+      .finding = explains ? fmt::format("{}: {}", finding->code, finding->message) : icd.message};
+}
+
+void add_totals(MatrixRow& row, const DeviceResults& device) {
+  for (const SuiteTotals& totals : suite_totals(device)) {
+    Tally& tally = row.suites[std::string(totals.suite)];
+    tally.passed += totals.count(Outcome::pass);
+    tally.failed += totals.new_failures();
+    tally.known += totals.known_failures;
+    tally.skipped += totals.count(Outcome::skip);
+  }
+  const auto not_run = static_cast<std::size_t>(std::ranges::count_if(
+      device.results, [](const Result* result) { return result->obstacle != Obstacle::none; }));
+  if (not_run == 0) return;
+  row.incomplete = true;
+  if (row.finding.empty()) {
+    row.finding = fmt::format("{} could not run: the device was lost, or memory ran out",
+                              counted(not_run, "case"));
+  }
+}
+
+}  // namespace
+
+void Matrix::add(const Report& report) {
+  ++reports_;
+  std::set<const MatrixRow*> counted_rows;
+  const auto place = [&](const MatrixRow& fresh) -> MatrixRow& {
+    const std::vector<std::string> key{fresh.architecture,
+                                       fresh.driver,
+                                       fresh.version,
+                                       fresh.device,
+                                       fresh.os,
+                                       fresh.status,
+                                       fresh.emulated ? "e" : "",
+                                       fresh.broken ? "b" : ""};
+    MatrixRow& row = rows_.try_emplace(key, fresh).first->second;
+    row.incomplete = row.incomplete || fresh.incomplete;
+    if (const std::optional<Shards>& shards = report.tool.shards) {
+      row.shards[{shards->plan, shards->count}].insert(shards->held.begin(), shards->held.end());
+    }
+    if (counted_rows.insert(&row).second) ++row.reports;
+    return row;
+  };
+  std::map<std::string_view, MatrixRow*> rows_by_device;
+  if (report.icds.empty()) place(row_for(report, {}));
+  for (const Icd& icd : report.icds) {
+    MatrixRow row = row_for(report, icd);
+    const std::vector<DeviceOfIcd> devices = devices_of(icd);
+    if (devices.empty()) place(row);
+    for (const DeviceOfIcd& listed : devices) {
+      row.driver = listed.platform->name;
+      row.version = driver_version_of(listed);
+      row.device = listed.device->name;
+      rows_by_device[listed.device->id] = &place(row);
+    }
+  }
+  for (const DeviceResults& device : results_by_device(report)) {
+    add_totals(*rows_by_device.at(device.id), device);
+  }
+}
+
+std::vector<MatrixRow> Matrix::rows() const {
+  std::vector<MatrixRow> rows;
+  rows.reserve(rows_.size());
+  for (const auto& entry : rows_) {
+    MatrixRow& row = rows.emplace_back(entry.second);
+    for (const auto& [run, held] : row.shards)
+      row.incomplete = row.incomplete || held.size() != run.second;
+  }
+  return rows;
+}
+
+}  // namespace clvet

@@ -1,0 +1,33 @@
+// Findings as text, the gravest first.
+#include <fmt/core.h>
+
+#include "probes/views/text_sections.hpp"
+
+namespace clvet {
+
+std::string remedy_text(const Finding& finding, std::size_t indent) {
+  std::string text = indented(finding.evidence, indent);
+  if (!finding.fix.empty()) text += indented("fix: " + finding.fix, indent);
+  if (finding.fix_verified) text += indented("tried in a probe: " + finding.fix_result, indent);
+  return text;
+}
+
+std::string finding_text(const Finding& finding, const Palette& palette) {
+  const std::string_view severity = name_of(finding.severity);
+  return fmt::format(
+      "{}  {}  [{}]\n{}",
+      finding.severity == Severity::error ? palette.bad(severity) : palette.doubtful(severity),
+      printable(finding.message), printable(finding.code), remedy_text(finding, 2));
+}
+
+std::string findings_text(const Report& report, const View& view) {
+  const bool with_notes = report.tool.command == "doctor" || report.tool.command == "report";
+  std::string text;
+  for (const Finding* finding : gravest_first(report.findings)) {
+    if (finding->severity != Severity::note || with_notes)
+      text += finding_text(*finding, view.palette);
+  }
+  return text;
+}
+
+}  // namespace clvet

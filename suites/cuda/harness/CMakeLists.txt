@@ -1,0 +1,1 @@
+clvet_library(clvet_cuda_harness LINKS clvet_cuda_calls clvet_measure clvet_tensor_reference)

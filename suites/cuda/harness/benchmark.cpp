@@ -1,0 +1,56 @@
+#include "suites/cuda/harness/benchmark.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <string>
+#include <utility>
+
+#include "suites/framework/case_name.hpp"
+
+namespace clvet::cuda {
+
+Case benchmark_case(std::string_view name, std::function<void(Device&)> needs) {
+  // Every level has every benchmark; the level says how long each takes.
+  return {.name = std::string(bench_prefix).append(name),
+          .level = Level::smoke,
+          .needs = std::move(needs)};
+}
+
+void add_benchmark(Registry& registry, std::string_view name,
+                   std::function<Measurement(Device&)> measure,
+                   std::function<void(Device&)> needs) {
+  registry.add(benchmark_case(name, std::move(needs)),
+               [name = std::string(name), measure = std::move(measure)](Device& device) {
+                 Measurement measurement = measure(device);
+                 measurement.name = name;
+                 device.report(std::move(measurement));
+               });
+}
+
+std::uint64_t affordable_bytes(const Device& device, std::uint64_t wanted) {
+  constexpr std::uint64_t share_of_memory = 8;
+  const std::uint64_t bytes =
+      std::bit_floor(std::min<std::uint64_t>(wanted, device.free_bytes() / share_of_memory));
+  require(bytes >= std::min(std::bit_floor(wanted), mebibyte), "8 MiB of free memory");
+  return bytes;
+}
+
+Timing Stopwatch::time(const std::function<void()>& enqueue) const {
+  const Driver& api = stream_.api();
+  stream_.finish();
+  const FinishOnExit finish(api);
+  const HostTimer timer;
+  api.cuEventRecord(start_, stream_);
+  enqueue();
+  api.cuEventRecord(end_, stream_);
+  api.cuEventSynchronize(end_);
+  const double host = timer.seconds();
+  // A wait that ends early would make any device look fast.
+  api.cuEventQuery.expect_status("after cuEventSynchronize", api.cuEventQuery.status(end_),
+                                 CUDA_SUCCESS);
+  float milliseconds = 0;
+  const bool told = api.cuEventElapsedTime.status(&milliseconds, start_, end_) == CUDA_SUCCESS;
+  return {host, told && milliseconds > 0 ? milliseconds * 1e-3 : 0};
+}
+
+}  // namespace clvet::cuda

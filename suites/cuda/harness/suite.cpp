@@ -1,0 +1,3 @@
+#include "suites/cuda/harness/suite.hpp"
+
+template class clvet::BasicRegistry<clvet::cuda::Device>;

@@ -1,0 +1,1 @@
+clvet_library(clvet_measure LINKS clvet_framework clvet_reference)

@@ -1,1 +1,0 @@
-clvet_library(clvet_methods LINKS clvet_framework clvet_reference)

@@ -1,0 +1,2 @@
+clvet_library(clvet_opencl_harness LINKS clvet_opencl_calls clvet_reference)
+add_subdirectory(overloads)

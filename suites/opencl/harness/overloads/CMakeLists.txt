@@ -1,0 +1,1 @@
+clvet_library(clvet_opencl_overloads LINKS clvet_opencl_harness)

@@ -1,0 +1,60 @@
+#include "suites/opencl/harness/overloads/inputs.hpp"
+
+#include <algorithm>
+
+namespace clvet::opencl::overloads {
+namespace {
+
+std::uint64_t low_bits(std::uint64_t value, int bits) { return value & UINT64_MAX >> (64 - bits); }
+
+Inputs every_input(const Form& form, int bits) {
+  Inputs inputs(std::size_t{1} << bits);
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    for (std::size_t i = 0; i < form.operands.size(); ++i) {
+      inputs[index][i] = low_bits(index >> form.operand_bits(i), bits_in(*form.operands[i].type));
+    }
+  }
+  return inputs;
+}
+
+}  // namespace
+
+Inputs inputs_for(const Form& form, Trial& trial) {
+  const bool full = trial.level() == Level::full;
+  const int bits = form.operand_bits(form.operands.size());
+  if (bits > (full ? 16 : 8) || form.fold != nullptr) {
+    return form.inputs(trial.random(), full ? 65536 : 256);
+  }
+  Inputs inputs = every_input(form, bits);
+  mix(inputs, trial.random());
+  return inputs;
+}
+
+Bits integer_edges(int bits) {
+  Bits edges;
+  for (int place = 0; place < bits; ++place) {
+    const std::uint64_t power = std::uint64_t{1} << place;
+    edges.insert(edges.end(), {power - 1, power, power + 1, 1 - power, 0 - power, ~power});
+  }
+  for (int count = 0; count <= std::max(bits, 32) + 1; ++count) edges.push_back(count);
+  for (std::uint64_t& edge : edges) edge = low_bits(edge, bits);
+  return edges;
+}
+
+std::uint64_t seeded_integer(Random& random, int bits) {
+  const std::uint64_t uniform = low_bits(random.next(), bits);
+  if (random.below(3) == 0) return uniform;
+  const std::uint64_t smaller = uniform >> random.below(bits);
+  return random.below(2) == 0 ? smaller : low_bits(~smaller, bits);
+}
+
+void mix(Inputs& inputs, Random& random) {
+  std::sort(inputs.begin(), inputs.end());
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  // Not std::shuffle, whose order differs between standard libraries.
+  for (std::size_t left = inputs.size(); left > 1; --left) {
+    std::swap(inputs[left - 1], inputs[random.below(left)]);
+  }
+}
+
+}  // namespace clvet::opencl::overloads

@@ -1,0 +1,22 @@
+// Which inputs the host feeds to a form, and the integers that both suites draw on.
+#pragma once
+
+#include <cstdint>
+
+#include "suites/opencl/harness/overloads/form.hpp"
+
+namespace clvet::opencl::overloads {
+
+/// Every input, where there are few enough for the run's level. Otherwise the form's own choice.
+Inputs inputs_for(const Form& form, Trial& trial);
+
+/// Each power of two and its neighbours, with both signs, and every count that a shift tells apart.
+Bits integer_edges(int bits);
+
+/// Of any magnitude and either sign: uniform bits are nearly always huge.
+std::uint64_t seeded_integer(Random& random, int bits);
+
+/// Drops repeats and leaves a seeded order, so that unlike inputs share a vector.
+void mix(Inputs& inputs, Random& random);
+
+}  // namespace clvet::opencl::overloads

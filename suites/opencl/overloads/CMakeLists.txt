@@ -1,1 +1,0 @@
-clvet_library(clvet_opencl_overloads OBJECT LINKS clvet_opencl_kernels clvet_reference)

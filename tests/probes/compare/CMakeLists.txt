@@ -1,1 +1,0 @@
-clvet_tests(LINKS clvet_compare)

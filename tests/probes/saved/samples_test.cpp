@@ -1,0 +1,47 @@
+#include <boost/test/unit_test.hpp>
+
+#include "probes/saved/report_json.hpp"
+#include "probes/text/wording.hpp"
+#include "tests/harness/report.hpp"
+
+using namespace clvet;
+using namespace clvet::testing;
+
+BOOST_AUTO_TEST_SUITE(samples_test)
+
+std::string sample(const std::string& name) {
+  return read_file(source_path("tests/samples/" + name));
+}
+
+/// Reads the JSON into the report's own types. What they write may add to it, but changes nothing.
+template <typename T>
+void expect_opens_whole(const Json& json) {
+  for (const Json& change : Json::diff(json, Json(json.get<T>()))) {
+    BOOST_TEST(change.at("op").get<std::string>() == "add", change.dump());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_report_of_schema_1_is_valid_and_opens_whole) {
+  BOOST_TEST(schema_errors(sample("report-1.json")) == "");
+  expect_opens_whole<Report>(Json::parse(sample("report-1.json")));
+}
+
+BOOST_AUTO_TEST_CASE(the_schema_refuses_an_unknown_outcome) {
+  Json report = Json::parse(sample("report-1.json"));
+  report.at("results").at(0).at("outcome") = "fine";
+  BOOST_TEST(contains(schema_errors(report.dump()), "'fine' is not one of"));
+}
+
+BOOST_AUTO_TEST_CASE(a_journal_of_version_1_opens_whole) {
+  int results = 0;
+  for (const std::string& text : split(sample("journal-1.jsonl"), '\n')) {
+    const Json line = text.empty() ? Json::object() : Json::parse(text);
+    if (line.contains("report")) expect_opens_whole<Report>(line.at("report"));
+    if (!line.contains("result")) continue;
+    expect_opens_whole<Result>(line.at("result"));
+    ++results;
+  }
+  BOOST_TEST(results == 3);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

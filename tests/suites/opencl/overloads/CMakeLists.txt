@@ -1,1 +1,0 @@
-clvet_tests()
