@@ -110,6 +110,33 @@ void keep_those_in_use(Invocation& invocation, const Setup& setup) {
   add_absent_devices(invocation);
 }
 
+/// Adds what the doctor has against the driver itself. The rest of the machine has been examined.
+void examine_enabled(Invocation& invocation, const Setup& machine, const Icd& enabled) {
+  const Options& options = invocation.options;
+  const auto other = std::ranges::find_if(machine.others, [&](const Setup& it) {
+    return it.host.architecture == enabled.architecture;
+  });
+  Setup setup = other != machine.others.end() ? *other : machine;
+  setup.icds = {enabled};
+  setup.whole = false;
+  const Lab lab(invocation.supervisor, setup, {listing_limit(options), case_limit(options)});
+  try {
+    for (const Finding& finding : diagnose(setup, options.devices, lab).findings) {
+      const auto is_same = [&finding](const Finding& it) {
+        return it.code == finding.code && it.subject == finding.subject;
+      };
+      const Site site = row_of(finding).site;
+      if ((site == Site::driver || site == Site::first_kernel) &&
+          std::ranges::none_of(invocation.report.findings, is_same)) {
+        invocation.report.findings.push_back(finding);
+      }
+    }
+  } catch (const Starved& starved) {
+    invocation.report.findings.push_back(
+        want_of_memory(enabled.id, enabled.id + " could not be examined: " + starved.what()));
+  }
+}
+
 /// Lists each ICD again with the variables that the doctor found it to need.
 void enable_drivers(Invocation& invocation, const Setup& setup) {
   std::vector<Icd>& icds = invocation.report.icds;
@@ -129,6 +156,7 @@ void enable_drivers(Invocation& invocation, const Setup& setup) {
       if (devices_of(icds).empty()) invocation.remarks.clear();
       const auto old = std::ranges::find(icds, icd.id, &Icd::id);
       (old != icds.end() ? *old : icds.emplace_back()) = enabled;
+      examine_enabled(invocation, setup, enabled);
     }
   }
   if (invocation.supervisor.interrupted()) throw Interrupted();

@@ -77,13 +77,16 @@ Transcribe request_for(const Report& report, const DeviceOfIcd& listed, const Re
                      .index = std::stoul(listed.device->id.substr(icd.id.size() + 1)),
                      .icd = for_program(file, redactor),
                      .library = for_program(library, redactor)};
+  // A driver in the loader's place is no ICD, and a loader that was given it might never return.
+  if (report.host.loader && real_path(report.host.loader->path) == real_path(library))
+    request.icd = {};
   for (std::string& line : request.heading) line = redactor(line);
   for (const auto& [name, value] : icd.variables) {
     // The program names its one driver to the loader.
     if (name.starts_with("OCL_ICD_") || name == "OPENCL_VENDOR_PATH") continue;
     // A placeholder for a GPU's UUID would hide every device.
-    const std::string unrestored = redactor(value, Redactor::Use::restorable);
-    if (redactor(unrestored) == unrestored) request.variables[name] = for_program(value, redactor);
+    if (!has_blank(redactor(value, Redactor::Use::command)))
+      request.variables[name] = for_program(value, redactor);
   }
   return request;
 }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
-#include <utility>
 
 #include "probes/cli/output.hpp"
 #include "probes/cli/report_files.hpp"
@@ -16,6 +15,7 @@
 #include "probes/system/identity.hpp"
 #include "probes/text/redaction.hpp"
 #include "probes/text/wording.hpp"
+#include "suites/framework/random.hpp"
 
 namespace clvet {
 namespace {
@@ -27,6 +27,29 @@ void rewrite_texts(RunStart& start, const std::function<std::string(const std::s
   if (start.expectations) start.expectations = rewrite(*start.expectations);
 }
 
+/// Too short to search for the names that went into it.
+std::string digest_of(const RunStart& start) {
+  return fmt::format("{:05x}",
+                     Random(0, join(start.arguments, "\n") + '\n' + start.folder).next() >> 44U);
+}
+
+void restore(RunStart& start, const std::string& path) {
+  if (start.restores_to.empty()) return;
+  const std::string command =
+      fmt::format("`clvet {}` in {}", join(start.arguments, " "), start.folder);
+  const Identity identity = own_identity();
+  const Environment environment = Environment::of_this_process();
+  rewrite_texts(
+      start, [&](const std::string& it) { return restored(it, identity, environment.variables); });
+  std::erase_if(start.environment, [](const auto& it) { return has_blank(it.second); });
+  if (digest_of(start) == start.restores_to) return;
+  throw UsageError(fmt::format(
+      "{} cannot be resumed here: its run was {}, where a word with $ meant something else. Set "
+      "its "
+      "variable as it was. A run that has to move between hosts or users needs --no-redact",
+      input_name(path), command));
+}
+
 RunStart start_of(const Options& options, const Expectations& expectations,
                   const std::optional<Redactor>& redactor) {
   // A shell has lost its variables after a reboot.
@@ -34,7 +57,7 @@ RunStart start_of(const Options& options, const Expectations& expectations,
                  device_variables(Environment::of_this_process())};
   if (!options.expect.empty()) start.expectations = expectations_text(expectations);
   if (!redactor) return start;
-  start.restorable = true;
+  start.restores_to = digest_of(start);
   rewrite_texts(start,
                 [&](const std::string& it) { return (*redactor)(it, Redactor::Use::restorable); });
   return start;
@@ -116,11 +139,7 @@ SavedJournal read_journal(const std::string& path) {
   if (!start.error.empty()) throw UsageError(fmt::format("{}: {}", input_name(path), start.error));
   try {
     SavedJournal journal = parse_journal(read_input(path), boot_id());
-    if (std::exchange(journal.start.restorable, false)) {
-      rewrite_texts(journal.start, [identity = own_identity()](const std::string& it) {
-        return restored(it, identity);
-      });
-    }
+    restore(journal.start, path);
     return journal;
   } catch (const BadFile& error) {
     throw UsageError(fmt::format("{}: {}", input_name(path), error.what()));

@@ -103,7 +103,7 @@ class Doctor {
 
   /// The drivers in trouble and the working ones are examined side by side.
   void examine_drivers() {
-    auto working = std::async(std::launch::async, [this] { return examine_working_drivers(); });
+    auto working = std::async([this] { return examine_working_drivers(); });
     std::vector<DriverExamination> examined(setup_.icds.size());
     lab_.for_each(examined.size(), [&](std::size_t index) {
       const Icd& icd = setup_.icds[index];

@@ -104,7 +104,8 @@ std::string rewriting(const IcdFile& file, const std::string& library) {
   };
   const bool names_more =
       !bytes.starts_with(elf_mark) && std::ranges::any_of(names_meant_in(bytes), is_other);
-  return (names_more ? fix::write_keeping_copy : fix::write)(file.icd.file, library);
+  const bool has_comment = !bytes.starts_with(elf_mark) && bytes.find_first_of("#;") != nowhere;
+  return (names_more || has_comment ? fix::write_keeping_copy : fix::write)(file.icd.file, library);
 }
 
 Diagnosis rewritten(const IcdFile& file, const std::string& why, const Setup& setup) {

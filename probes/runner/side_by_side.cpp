@@ -19,8 +19,9 @@ void side_by_side(std::size_t count, std::size_t threads,
       next = count;
     }
   };
+  // Where no thread can start, as under a limit on address space, std::async leaves it to `get`.
   std::vector<std::future<void>> running(std::min(count, threads));
-  for (std::future<void>& thread : running) thread = std::async(std::launch::async, work_on);
+  for (std::future<void>& thread : running) thread = std::async(work_on);
   for (std::future<void>& thread : running) thread.get();
 }
 

@@ -155,7 +155,7 @@ std::vector<Icd> survey_icds(const Supervisor& supervisor, const SurveyOptions& 
   std::vector<std::string> files;
   for (const Icd& icd : icds) files.insert(files.end(), {icd.file, icd.library});
   std::erase(files, "");
-  auto packages = std::async(std::launch::async, [&files] { return PackageOwners(files); });
+  auto packages = std::async([&files] { return PackageOwners(files); });
 
   Progress progress;
   progress.set_activity("waiting for drivers to list their devices");

@@ -30,9 +30,13 @@ std::vector<Tested> tested_in(const Report& run) {
   return devices;
 }
 
-/// The devices that the cause holds for; none if it also names a version or an architecture of
-/// which the run says nothing.
-std::vector<const Tested*> witnesses_of(const Cause& cause, const std::vector<Tested>& devices) {
+/// The devices that the cause holds for; none if it also holds for a driver, a device, a version or
+/// an architecture of which the run says nothing, or was seen in a run unlike this one.
+std::vector<const Tested*> witnesses_of(const Cause& cause, const std::vector<Tested>& devices,
+                                        const Tool& tool) {
+  const bool is_narrow =
+      !cause.driver.empty() && (!cause.device.empty() || !cause.versions.empty());
+  if (!is_narrow || tool.level < cause.level || tool.seed != cause.seed) return {};
   std::vector<const Tested*> witnesses;
   std::vector<std::string> untried = cause.architectures;
   for (const Tested& device : devices) {
@@ -73,9 +77,10 @@ class Baseline {
     for (const std::string& line : split(text, '\n')) lines_.push_back(line + '\n');
   }
 
-  void drop_disproved(const std::vector<Tested>& devices, const CasesByApi& cases) {
+  void drop_disproved(const Report& run, const CasesByApi& cases) {
+    const std::vector<Tested> devices = tested_in(run);
     for (Cause& cause : causes_) {
-      const std::vector<const Tested*> witnesses = witnesses_of(cause, devices);
+      const std::vector<const Tested*> witnesses = witnesses_of(cause, devices, run.tool);
       const std::size_t dropped = std::erase_if(cause.cases, [&](const ExpectedCases& expected) {
         if (!is_disproved(expected, witnesses, cases)) return false;
         lines_.at(expected.line).clear();
@@ -101,7 +106,10 @@ class Baseline {
       const std::string key(result.reason.empty() ? group_of(result.name) : result.reason);
       if (!places.contains(key)) {
         const std::string first_words = key + ": " + split(result.message, '\n').front();
-        places[key] = place_of(cause_for(listed, result.reason.empty() ? first_words : key));
+        Cause cause = cause_for(listed, result.reason.empty() ? first_words : key);
+        cause.level = run.tool.level;
+        cause.seed = run.tool.seed;
+        places[key] = place_of(std::move(cause));
       }
       ExpectedCases expected{result.name};
       if (result.verdict != Verdict::flaky) expected.outcomes = {result.outcome};
@@ -137,7 +145,7 @@ class Baseline {
 
 std::string updated_baseline(std::string_view file, const Report& run, const CasesByApi& cases) {
   Baseline baseline(file);
-  baseline.drop_disproved(tested_in(run), cases);
+  baseline.drop_disproved(run, cases);
   for (const DeviceOfIcd& listed : devices_of(run.icds)) baseline.add_failures(listed, run);
   return baseline.text();
 }

@@ -180,8 +180,17 @@ class Parser {
       read_versions(cause, without_comment(value));
     } else if (key == "architecture") {
       read_architectures(cause, without_comment(value));
+    } else if (key == "seen-at-level") {
+      const std::optional<Level> level = named<Level>(without_comment(value));
+      if (!level) refuse("smoke, standard or full", value);
+      cause.level = *level;
+    } else if (key == "seen-with-seed") {
+      const VersionNumbers numbers = version_numbers_in(value);
+      if (numbers.size() != 1 || std::to_string(numbers[0]) != without_comment(value))
+        refuse("a whole number", value);
+      cause.seed = numbers[0];
     } else {
-      refuse("reason, driver, version, device or architecture", key);
+      refuse("reason, driver, version, device, architecture, seen-at-level or seen-with-seed", key);
     }
   }
 
@@ -216,6 +225,9 @@ std::string heading_text(const Cause& cause) {
                                    {"architecture", join(cause.architectures, " ")}}) {
     if (!value.empty()) text += fmt::format("{}: {}\n", key, value);
   }
+  if (cause.level != Cause().level)
+    text += fmt::format("seen-at-level: {}\n", name_of(cause.level));
+  if (cause.seed != Cause().seed) text += fmt::format("seen-with-seed: {}\n", cause.seed);
   return text;
 }
 

@@ -21,7 +21,7 @@ void fields(Visit& visit, JournalHeader& it) {
   visit.optional("folder", it.start.folder);
   visit.optional("environment", it.start.environment);
   visit.optional("expectations", it.start.expectations);
-  visit.optional("restorable", it.start.restorable);
+  visit.optional("restores_to", it.start.restores_to);
   visit("report", it.saved);
 }
 

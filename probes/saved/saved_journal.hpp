@@ -22,8 +22,9 @@ struct RunStart {
   std::map<std::string, std::string> environment;
   /// In the form of a file, since the files may change or have been pipes.
   std::optional<std::string> expectations;
-  /// The texts above are redacted, in the way that `restored` undoes.
-  bool restorable = false;
+  /// The texts above are redacted, in the way that `restored` undoes. This is a short digest of the
+  /// arguments and the folder as they were: restored elsewhere, they might name other files.
+  std::string restores_to;
 };
 
 enum class Standing {

@@ -1,11 +1,9 @@
 #include "probes/system/device_variables.hpp"
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 
 #include "probes/system/cuda_files.hpp"
-#include "probes/system/files.hpp"
 #include "probes/system/known_drivers.hpp"
 
 namespace clvet {
@@ -36,15 +34,6 @@ constexpr std::array<DeviceVariable, 14> known_variables{{
     {"ZE_AFFINITY_MASK", "intel"},
 }};
 
-bool is_found_on_library_path(const Environment& environment, const Icd& icd) {
-  return std::ranges::any_of(environment.entries("LD_LIBRARY_PATH"),
-                             [&](const std::string& folder) {
-                               const std::string file = real_path(path_in(folder, icd.library));
-                               return !file.empty() && file == real_path(icd.library_path) &&
-                                      base_name(icd.library) == icd.library;
-                             });
-}
-
 }  // namespace
 
 std::map<std::string, std::string> device_variables(const Environment& environment) {
@@ -65,7 +54,8 @@ std::map<std::string, std::string> device_variables(const Environment& environme
         reader == loader ? !is_cuda(icd) && icd.option.empty() : driver.empty() || driver == reader;
     if (!is_read) set.erase(name);
   }
-  if (is_found_on_library_path(environment, icd)) {
+  // The loader, the driver, or any library that the driver opens may come from there.
+  if (!environment.value("LD_LIBRARY_PATH").empty()) {
     set["LD_LIBRARY_PATH"] = environment.value("LD_LIBRARY_PATH");
   }
   return set;

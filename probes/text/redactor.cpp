@@ -250,7 +250,9 @@ Redactor::Match Redactor::match_at(std::string_view text, std::string_view lower
   for (auto secret = secrets_.begin(); secret != secrets_.end() && match.length == 0; ++secret) {
     if (!cursor.rest().starts_with(secret->lower)) continue;
     const std::size_t length = secret->lower.size();
-    const bool must_be_plain = secret->ordinary || only_plain_names;
+    // Mesa's names of devices end in the kernel's release, which its builder may have signed.
+    const bool ends_a_release = at >= 2 && is_digit(lower[at - 2]) && lower[at - 1] == '-';
+    const bool must_be_plain = secret->ordinary || (only_plain_names && !ends_a_release);
     if (secret->kind == Kind::serial) {
       match = {length, serial};
     } else if (secret->kind == Kind::home) {
@@ -277,38 +279,46 @@ std::string Redactor::operator()(std::string_view text, Use use) const {
   Quoting quoting;
   for (std::size_t at = 0; at < text.size();) {
     const Match match = match_at(text, lower, at, use == Use::name);
-    if (match.length == 0 || (use == Use::restorable && match.expansion.empty())) {
+    // A job's folder is often named by a UUID, which tells nothing of the machine.
+    const bool is_needed = use == Use::restorable && match.placeholder.text == uuid.text &&
+                           !Cursor{lower, at}.follows(std::array{"gpu-", "mig-"});
+    if (match.length == 0 || is_needed) {
       quoting.pass(text[at]);
       if (use == Use::restorable && text[at] == '$') result += '$';
       result += text[at++];
       continue;
     }
+    const std::string_view word =
+        match.expansion.empty() ? match.placeholder.blank : match.expansion;
     if (use == Use::command) {
-      result +=
-          quoting.expanding(match.expansion.empty() ? match.placeholder.blank : match.expansion);
+      result += quoting.expanding(word);
     } else {
-      result += use == Use::restorable ? match.expansion : match.placeholder.text;
+      result += use == Use::restorable ? word : match.placeholder.text;
     }
     at += match.length;
   }
   return result;
 }
 
-std::string restored(std::string_view text, const Identity& identity) {
+std::string restored(std::string_view text, const Identity& identity,
+                     const std::map<std::string, std::string>& variables) {
   std::vector<Private> known{{"$", "$$"}};
+  for (const auto& [name, value] : variables) known.push_back({value, "${" + name + ":?}"});
   for (const auto* list : {&identity.homes, &identity.users, &identity.hosts}) {
     known.insert(known.end(), list->begin(), list->end());
   }
   std::string result;
   while (!text.empty()) {
     const auto found = std::ranges::find_if(known, [text](const Private& it) {
-      return !it.expansion.empty() && text.starts_with(it.expansion);
+      return !it.text.empty() && !it.expansion.empty() && text.starts_with(it.expansion);
     });
     result += found != known.end() ? std::string_view(found->text) : text.substr(0, 1);
     text.remove_prefix(found != known.end() ? found->expansion.size() : 1);
   }
   return result;
 }
+
+bool has_blank(std::string_view text) { return text.find("${THAT_") != nowhere; }
 
 std::string owners_word(std::string_view redacted) {
   constexpr std::array placeholders{

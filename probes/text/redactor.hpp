@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -35,7 +36,7 @@ class Redactor {
     name,
     /// For a shell: `"$HOME"` and the like, so that it still works for its owner.
     command,
-    /// Only what `restored` can give back is replaced.
+    /// The same words without a shell's quotes, for `restored`.
     restorable
   };
 
@@ -61,8 +62,11 @@ class Redactor {
   std::vector<Secret> secrets_;
 };
 
-/// Undoes Use::restorable, for the same user on the same machine.
-std::string restored(std::string_view text, const Identity& identity);
+/// Undoes Use::restorable, for the same user on the same machine. A blank such as `${THAT_UUID:?}`,
+/// which stands for what no shell can give back, is filled if `variables` has it.
+std::string restored(std::string_view text, const Identity& identity,
+                     const std::map<std::string, std::string>& variables = {});
+bool has_blank(std::string_view text);
 
 /// One word for its owner's shell, from a text that may have been redacted.
 std::string owners_word(std::string_view redacted);

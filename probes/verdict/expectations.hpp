@@ -44,6 +44,10 @@ struct Cause {
   bool is_model = false;
   /// Those of the reason and the conditions in its file, from 0.
   std::vector<std::size_t> lines;
+  /// Of the run that found it. They are no conditions, but a case may do less at a lower level and
+  /// has other data with another seed, so such a run cannot show that it is gone.
+  Level level = Level::standard;
+  std::uint64_t seed = 1;
 };
 
 using Expectations = std::vector<Cause>;

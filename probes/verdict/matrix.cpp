@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "probes/report/finding_codes.hpp"
 #include "probes/text/wording.hpp"
 #include "probes/verdict/device_results.hpp"
 #include "probes/verdict/judgement.hpp"
@@ -12,12 +13,19 @@
 namespace clvet {
 namespace {
 
+/// Whether it faults what the run was told to do, and no driver.
+bool is_about_the_command(const Finding& finding) {
+  return has_code(finding, Code::selection_absent) ||
+         has_code(finding, Code::expectation_unmatched);
+}
+
 /// A finding about no ICD in particular, such as the loader's, bears on them all if it is an error.
 const Finding* gravest_finding(const Report& report, const Icd& icd) {
   const auto is_about = [](const Finding& finding, const Icd& it) {
     return finding.subject == it.id || finding.subject.starts_with(it.id + ':');
   };
   for (const Finding* finding : gravest_first(report.findings)) {
+    if (is_about_the_command(*finding)) continue;
     if (is_about(*finding, icd)) return finding;
     const auto is_its = [&](const Icd& other) { return is_about(*finding, other); };
     if (finding->severity == Severity::error && std::ranges::none_of(report.icds, is_its)) {
@@ -85,6 +93,15 @@ void Matrix::add(const Report& report) {
   };
   std::map<std::string_view, MatrixRow*> rows_by_device;
   if (report.icds.empty()) place(row_for(report, {}));
+  for (const Finding& finding : report.findings) {
+    if (!has_code(finding, Code::selection_absent)) continue;
+    place({.architecture = report.host.architecture,
+           .driver = finding.subject,
+           .os = report.host.os,
+           .status = "absent",
+           .broken = true,
+           .finding = fmt::format("{}: {}", finding.code, finding.message)});
+  }
   for (const Icd& icd : report.icds) {
     MatrixRow row = row_for(report, icd);
     const std::vector<DeviceOfIcd> devices = devices_of(icd);

@@ -17,7 +17,9 @@ CaseResults on_pocl(const std::string& pattern) {
 
 CaseResults results_of(const Sandbox& sandbox, std::vector<std::string> arguments) {
   const Reported run = report_of(sandbox, std::move(arguments));
-  BOOST_TEST_REQUIRE((run.status == 0 || run.status == 1), "exit " << run.status << run.err);
+  BOOST_TEST_REQUIRE(
+      (run.status == 0 || run.status == 1 || (run.status == 77 && !run.json.at("results").empty())),
+      "exit " << run.status << run.err);
   CaseResults results;
   for (const auto& result : run.json.at("results")) {
     results[result.at("case")] = {result.at("outcome"), result.at("message")};

@@ -35,6 +35,13 @@ BOOST_AUTO_TEST_CASE(a_driver_or_device_that_is_named_and_absent_fails_the_run) 
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_matrix_blames_no_working_driver_for_an_absent_one) {
+  run({"check", quick, "--icd", "pocl", "--icd", "nosuch", "--format", "json", "--output",
+       path("r")});
+  const std::string text = run({"matrix", path("r")}).out;
+  for (const char* part : {"works", "absent", "1 failing"}) BOOST_TEST(contains(text, part), text);
+}
+
 BOOST_AUTO_TEST_CASE(types_are_alternatives_and_a_run_with_no_device_at_all_is_a_skip) {
   BOOST_TEST(run({"check", quick, "--type", "gpu", "--type", "cpu"}).status == 0);
   BOOST_TEST(run({"check", quick, "--icd", "nosuch"}).status == 77);

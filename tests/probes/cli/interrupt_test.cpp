@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(a_signal_prints_what_was_learnt_and_leaves_nothing_behind) 
     BOOST_TEST(report.at("complete") == false);
     BOOST_TEST(report.at("results").size() == 1U);
     BOOST_TEST(report.at("results").at(0).at("outcome") == "pass");
-    BOOST_TEST(run.journal().ends_with("{\"end\":{\"complete\":false}}\n"));
+    BOOST_TEST(run.journal().ends_with("{\"end\":{\"complete\":false,\"results\":1}}\n"));
     BOOST_TEST(!any_probe_of(run.sandbox));
     BOOST_TEST(fs::is_empty(run.sandbox.path("tmp")));
   }

@@ -77,6 +77,17 @@ BOOST_AUTO_TEST_CASE(a_journal_holds_no_mark_and_still_resumes) {
   expect_unmarked("cat cut");
 }
 
+BOOST_AUTO_TEST_CASE(a_journal_is_not_resumed_where_its_words_would_name_other_files) {
+  shell(
+      "mkdir qzuser; CUDA_VISIBLE_DEVICES=GPU-8f6d2c1a-1b2c-4d5e-9f70-123456789abc clvet check "
+      "events/user/query --journal j --output qzuser/QZuser; head -n 1 j >cut; rm qzuser/*");
+  BOOST_TEST(!contains(expect_unmarked("tr A-Z a-z <cut"), "8f6d2c1a"));
+  BOOST_TEST(shell("clvet check --resume cut").status == 2);
+  BOOST_TEST(shell("USER=other THAT_USER=QZuser clvet check --resume cut").status == 2);
+  BOOST_TEST(shell("THAT_USER=QZuser clvet check --resume cut && test -s qzuser/QZuser").status ==
+             0);
+}
+
 BOOST_AUTO_TEST_CASE(a_fix_and_a_line_that_runs_a_case_again_still_work) {
   const std::string failed = expect_unmarked(
       R"(clvet check kernels/basic --icd "$HOME"/libfaulty.so | sed -n 's/^ *again: //p')");

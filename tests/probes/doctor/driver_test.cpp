@@ -109,6 +109,15 @@ BOOST_AUTO_TEST_CASE(a_report_tests_a_driver_that_needs_a_variable_and_the_overv
   BOOST_TEST(contains(run({}).out, "Not tested: what rusticl offers"));
 }
 
+BOOST_AUTO_TEST_CASE(a_report_examines_the_driver_that_it_enabled,
+                     *needs_file("/etc/OpenCL/vendors/rusticl.icd", "mesa-opencl-icd")) {
+  add_faulty("rusticl", "");
+  write_file(path("librusticl.so.script"),
+             "driver " + system_library("rusticl") + "\nfail clBuildProgram\n");
+  const Finished reported = run({"report", "events/user/query", "--no-bench", "--format", "json"});
+  BOOST_TEST(contains(reported.out, "kernel-build-failed"), reported.out);
+}
+
 BOOST_AUTO_TEST_CASE(an_accelerator_is_easily_missed) {
   add_faulty("faulty", "device-type 8");
   const Examination examination = examine();

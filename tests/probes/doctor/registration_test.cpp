@@ -125,8 +125,6 @@ BOOST_AUTO_TEST_CASE(a_library_named_twice_is_a_duplicate) {
   expect_cured_by(finding);
 }
 
-BOOST_AUTO_TEST_SUITE(unregistered)
-
 struct Unregistered : Patient {
   Unregistered() {
     environment["OPENCL_VENDOR_PATH"] = environment.extract("OCL_ICD_VENDORS").mapped();
@@ -194,7 +192,6 @@ BOOST_FIXTURE_TEST_CASE(oclgrind_is_only_a_note, Unregistered,
   BOOST_TEST(contains(finding.fix_result, "Oclgrind"));
 }
 
-BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace clvet::testing

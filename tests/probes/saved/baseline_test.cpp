@@ -82,4 +82,22 @@ BOOST_AUTO_TEST_CASE(a_case_that_could_not_run_is_neither_listed_nor_dropped) {
   BOOST_TEST(updated_baseline(file, run, cases) == file);
 }
 
+BOOST_AUTO_TEST_CASE(only_a_run_like_the_one_that_found_a_failure_shows_that_it_is_gone) {
+  const auto at = [](Outcome outcome, Level level, std::uint64_t seed) {
+    Report run = run_of({{"s/g/a", outcome}});
+    run.tool = {.level = level, .seed = seed};
+    return run;
+  };
+  const std::string file = updated_baseline("", at(fail, Level::full, 7), cases);
+  BOOST_TEST(updated_baseline(file, at(pass, Level::standard, 7), cases) == file);
+  BOOST_TEST(updated_baseline(file, at(pass, Level::full, 1), cases) == file);
+  BOOST_TEST(parse_expectations(updated_baseline(file, at(pass, Level::full, 7), cases)).empty());
+}
+
+BOOST_AUTO_TEST_CASE(one_device_does_not_disprove_what_is_listed_for_others_too) {
+  for (const char* file : {"reason: r\nfail s/g/a\n", "reason: r\ndriver: P\nfail s/g/a\n"}) {
+    BOOST_TEST(updated_baseline(file, run_of({{"s/g/a", pass}}), cases) == file);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -22,12 +22,12 @@ BOOST_AUTO_TEST_CASE(what_reports_are_matched_on_is_kept) {
   Icd& icd = report.icds.emplace_back();
   icd.output = "started on portable";
   icd.platforms = {{.name = "Portable Computing Language",
-                    .devices = {{.name = "Portable GPU"}, {.name = "GPU@portable"}}}};
+                    .devices = {{.name = "Portable GPU"}, {.name = "GPU@portable (6.1.0-jdoe)"}}}};
   const Icd shown = redacted(report, identity).icds.at(0);
   BOOST_TEST(shown.output == "started on [host]");
   BOOST_TEST(shown.platforms.at(0).name == "Portable Computing Language");
   BOOST_TEST(shown.platforms.at(0).devices.at(0).name == "Portable GPU");
-  BOOST_TEST(shown.platforms.at(0).devices.at(1).name == "GPU@[host]");
+  BOOST_TEST(shown.platforms.at(0).devices.at(1).name == "GPU@[host] (6.1.0-[user])");
 }
 
 BOOST_AUTO_TEST_CASE(a_fix_names_the_same_files_or_refuses_to_run) {

@@ -21,7 +21,7 @@ BOOST_AUTO_TEST_CASE(subtle_bugs_are_caught) {
       {"one lane of one width, at zero", "integer/clz/int", "a = 0 (0x0) in lane 13 gives 31",
        "(out + 128) = clz(a)", "(out + 128) = clz((a.sd += !a.sd, a))"},
       {"one value of the scalar beside a vector of three", "integer/min/short", "short b = -32768",
-       "short*)(in + 32); *(OUT short3*)", "short*)(in + 32); b += b == -32768; *(OUT short3*)"},
+       "short*)(in + 32); { *(OUT short3*)", "short*)(in + 32); b += b == -32768; { *(OUT short3*)"},
       {"a mul24 of 23 bits", "integer/mul24/uint", "are wrong",
        "mul24(a, b)", "mul24(a & 0x7fffffU, b)"},
       {"a ctz of a widened zero", "integer/ctz/uchar", "gives 32 (0x20), not 8",
