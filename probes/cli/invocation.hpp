@@ -59,6 +59,10 @@ void examine_what_programs_get(Invocation& invocation);
 /// The same, but a driver that only lacks a variable gets it, so that its devices can be tested.
 void examine_and_enable(Invocation& invocation);
 
+/// Adds a finding for each of the user's patterns whose API has no device.
+void add_absent_patterns(Invocation& invocation, const Catalogue& catalogue,
+                         const CaseSelection& selection);
+
 /// Leaves out the APIs that have none of these cases.
 void narrow_apis(Invocation& invocation, const Catalogue& catalogue,
                  const std::vector<CaseBatch>& batches);

@@ -36,7 +36,12 @@ std::string install(const std::string& package) {
 }
 
 std::string reinstall(const std::string& package) {
-  return as_root("apt install --reinstall " + shell_word(split(package, ' ').front()));
+  std::vector<std::string> name_and_version = split(package, ' ');
+  // Another version of NVIDIA's libraries would bring another kernel module.
+  const bool is_tied =
+      package.find("nvidia") != std::string::npos || package.starts_with("libcuda1");
+  if (!is_tied) name_and_version.resize(1);
+  return as_root("apt install --reinstall " + shell_word(join(name_and_version, "=")));
 }
 
 std::string restore_configuration(const std::string& package) {

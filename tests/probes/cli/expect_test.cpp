@@ -60,7 +60,9 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_exit_2_with_its_name_and_line) {
 BOOST_AUTO_TEST_CASE(a_small_run_keeps_the_rest_of_a_baseline) {
   const Sandbox sandbox;
   const std::string file = sandbox.path("baseline.txt");
-  const std::string kept = "# Ours.\nreason: Our bug 12.\nfail math/sin # since May\n";
+  const std::string kept =
+      "# Ours.\nreason: Our bug 12.\ndriver: Portable Computing Language\ndevice: pthread\n"
+      "fail math/sin # since May\n";
   sandbox.add_pocl();
   for (const char* expected : {file.c_str(), "known"}) {
     write_file(file, kept + "fail " + name + '\n');

@@ -59,12 +59,13 @@ BOOST_AUTO_TEST_CASE(what_a_run_says_nothing_of_is_kept_word_for_word) {
 
 BOOST_AUTO_TEST_CASE(what_a_run_disproves_goes_and_its_failures_come) {
   const std::string file =
-      "# Ours.\n\nreason: One.\nversion: 3.1\nfail s/g\n\nreason: Two.\nfail s/g/a\nfail s/h/c\n";
+      "# Ours.\n\nreason: One.\ndriver: P\nversion: 3.1\nfail s/g\n\n"
+      "reason: Two.\ndriver: P\ndevice: Chip\nfail s/g/a\nfail s/h/c\n";
   const Report run = run_of({{"s/g/a", pass}, {"s/g/b", crash}, {"s/h/c", fail}});
   const std::string updated = updated_baseline(file, run, cases);
   BOOST_TEST(
       updated ==
-      "# Ours.\n\nreason: Two.\nfail s/h/c\n\n"
+      "# Ours.\n\nreason: Two.\ndriver: P\ndevice: Chip\nfail s/h/c\n\n"
       "reason: s/g: wrong\ndriver: P\ndevice: \"Chip 1\"\narchitecture: amd64\ncrash s/g/b\n");
   BOOST_TEST(updated_baseline(updated, run, cases) == updated);
 }
