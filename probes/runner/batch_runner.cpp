@@ -18,6 +18,14 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+/// A defect that sometimes crashes has damaged the probe when it does not, and a later case would
+/// take the blame.
+bool is_known_to_crash(const std::string& name, const Expectations& expectations) {
+  Result crash{.name = name, .outcome = Outcome::crash};
+  give_verdict(crash, expectations);
+  return crash.verdict == Verdict::known_failure;
+}
+
 }  // namespace
 
 BatchRunner::BatchRunner(const Supervisor& supervisor, Target& target, Allowance allowance,
@@ -158,7 +166,11 @@ void BatchRunner::run_prepared(CaseBatch cases, Result shared) {
     result.calls.insert(result.calls.begin(), shared.calls.begin(), shared.calls.end());
     const bool failed = result.outcome == Outcome::fail;
     finish(*next, std::move(ran));
-    if (failed) recover();
+    if (failed && is_known_to_crash(*next, target_.expectations)) {
+      probe_.reset();
+    } else if (failed) {
+      recover();
+    }
   }
   retire_if_bloated();
   run({next, cases.end()});

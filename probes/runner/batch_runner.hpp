@@ -7,6 +7,7 @@
 
 #include "probes/runner/hang_history.hpp"
 #include "probes/runner/selection.hpp"
+#include "probes/verdict/expectations.hpp"
 
 namespace clvet {
 
@@ -16,6 +17,7 @@ struct Target {
   const Icd* icd = nullptr;
   OpenDevice open;
   EnvironmentChanges variables;
+  Expectations expectations;
   HangHistory hangs;
   /// Probes in a row that could not open the device.
   std::atomic<int> failed_opens = 0;

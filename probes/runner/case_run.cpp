@@ -54,7 +54,7 @@ class CaseRun {
       target.open = {index, report.tool.seed, report.tool.level, options.record_calls, icd->lost};
       target.variables = options.variables;
       target.open.trace = options.trace;
-      expectations_.push_back(expectations_for({icd, platform, device}, options.expectations));
+      target.expectations = expectations_for({icd, platform, device}, options.expectations);
     }
     for (const CaseBatch& batch : batches) {
       for (const std::string& name : batch) {
@@ -219,7 +219,7 @@ class CaseRun {
   }
 
   void take_result(std::size_t device, CaseRan&& ran) {
-    give_verdict(ran.result, expectations_[device]);
+    give_verdict(ran.result, targets_[device].expectations);
     if (options_.journal != nullptr) options_.journal->add(ran.result);
     progress_.set_fraction((done_weight_ += weight_of(ran.result.name)) / total_weight_);
     std::optional<CaseRan>& kept = slot(device, ran.result.name);
@@ -245,7 +245,6 @@ class CaseRun {
   const std::vector<CaseBatch>& batches_;
   const RunOptions& options_;
   std::deque<Target> targets_;
-  std::vector<Expectations> expectations_;
   std::unordered_map<std::string_view, std::size_t> order_;
   std::unordered_map<std::string_view, std::size_t> group_sizes_;
   double total_weight_ = 0;

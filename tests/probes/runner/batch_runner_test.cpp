@@ -85,6 +85,14 @@ BOOST_AUTO_TEST_CASE(a_lost_context_costs_one_case) {
   BOOST_TEST(run.result("kernels/basic/vector-add").at("outcome") == "pass");
 }
 
+BOOST_AUTO_TEST_CASE(a_failure_that_is_known_to_damage_its_probe_spares_the_next_case) {
+  const Sandbox files;
+  write_file(files.path("known"), "reason: It overruns.\nfail|crash buffers/fill\n");
+  const Reported run = check("crash clEnqueueFillBuffer from=2\nfail clEnqueueFillBuffer",
+                             {fills, "--jobs", "1", "--expect", files.path("known")});
+  BOOST_TEST(count_of(run, "outcome", "fail") == 8U);
+}
+
 BOOST_AUTO_TEST_CASE(whichever_call_fails_the_case_fails_with_its_name) {
   const std::string name = "kernels/basic/vector-add";
   const Reported healthy = check("", {name, "--calls"});
