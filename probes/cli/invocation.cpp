@@ -67,6 +67,8 @@ void check_devices(Invocation& invocation, const CaseSelection& selection,
   }
   find(invocation);
   add_absent_patterns(invocation, catalogue, selection);
+  note_builds(report);
+  if (!selection.benchmarks) add_idle_patterns(report, expectations, catalogue.names_by_api);
 
   std::optional<Journal> journal;
   open_journal(journal, invocation, expectations);
