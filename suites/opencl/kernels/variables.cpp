@@ -19,7 +19,9 @@ cl_uint row_sum(cl_uint word) {
 }
 
 cl_uint letter(cl_uint word) {
-  return static_cast<cl_uint>((word % 2 != 0 ? "kernels" : "devices")[word / 2 % 8]);
+  // Apart from the subscript: with -fsanitize=undefined, GCC 12 miscompiles the two together.
+  const char* text = word % 2 != 0 ? "kernels" : "devices";
+  return static_cast<cl_uint>(text[word / 2 % 8]);
 }
 
 cl_uint square(cl_uint word) { return (word % 5) * (word % 5); }
