@@ -33,23 +33,22 @@ struct Item {
 
 /// One run for each device and group. Many workers start on long batches, so that they end
 /// together.
-std::deque<WorkQueue::Run> runs_of(const std::vector<Item>& items, std::size_t jobs) {
+std::vector<WorkQueue::Run> runs_of(const std::vector<Item>& items, std::size_t jobs) {
   const auto key = [&items](std::size_t index) {
     return std::pair(items[index].device, group_of(items[index].cases->front()));
   };
-  std::deque<WorkQueue::Run> runs;
+  std::vector<WorkQueue::Run> runs;
   for (std::size_t index = 0; index < items.size(); ++index) {
-    if (index == 0 || key(index) != key(index - 1)) runs.push_back({index, index});
+    if (index == 0 || key(index) != key(index - 1))
+      runs.push_back({index, index, bottleneck_of(items[index].cases->front())});
     ++runs.back().end;
   }
   if (jobs <= 2) return runs;
-  std::map<std::size_t, std::chrono::milliseconds> longest;
-  for (const WorkQueue::Run& run : runs) {
+  std::ranges::stable_sort(runs, {}, [&items](const WorkQueue::Run& run) {
+    std::chrono::milliseconds longest{};
     for (std::size_t index = run.begin; index < run.end; ++index)
-      longest[run.begin] = std::max(longest[run.begin], likely_cost(*items[index].cases));
-  }
-  std::ranges::stable_sort(runs, {}, [&](const WorkQueue::Run& run) {
-    return std::pair(items[run.begin].device, -longest.at(run.begin));
+      longest = std::max(longest, likely_cost(*items[index].cases));
+    return std::pair(items[run.begin].device, -longest);
   });
   return runs;
 }

@@ -435,23 +435,24 @@ void declare(Registry& registry) {
   const auto fits = [](const Spoiler& spoiler, Kind here, Kind there) {
     return (spoiler.here & here) != 0 && (spoiler.there & there) != 0;
   };
-  std::vector<StagedCase> cases;
+  // Apart from the misuses that crash drivers, since a new probe must make the other context again.
+  std::vector<StagedCase> foreign;
   for (const Enqueue& command : commands) {
+    std::vector<StagedCase> cases;
+    const auto add = [&](const Spoiler& spoiler, auto side, std::string_view role) {
+      (spoiler.name.find("foreign") == std::string_view::npos ? cases : foreign)
+          .push_back(case_of({command, spoiler, side}, role));
+    };
     for (const Spoiler& spoiler : of_the_command) {
-      if (fits(spoiler, command.from, command.to)) {
-        cases.push_back(case_of({command, spoiler, &Operands::from}, ""));
-      }
+      if (fits(spoiler, command.from, command.to)) add(spoiler, &Operands::from, "");
     }
     for (const Spoiler& spoiler : of_either_side) {
-      if (fits(spoiler, command.from, command.to)) {
-        cases.push_back(case_of({command, spoiler, &Operands::from}, "source"));
-      }
-      if (fits(spoiler, command.to, command.from)) {
-        cases.push_back(case_of({command, spoiler, &Operands::to}, "target"));
-      }
+      if (fits(spoiler, command.from, command.to)) add(spoiler, &Operands::from, "source");
+      if (fits(spoiler, command.to, command.from)) add(spoiler, &Operands::to, "target");
     }
+    registry.add(staged_batch(std::move(cases)));
   }
-  registry.add(staged_batch(std::move(cases)));
+  registry.add(staged_batch(std::move(foreign)));
 }
 
 const Registration registration(declare);

@@ -48,9 +48,11 @@ std::vector<std::uint32_t> widths_for(const Device& device, const Operation& ope
 
 Variants::Plan plan_for(const Device& device, const Operation& operation) {
   const ScalarType& scalar = scalar_type(operation.type.scalar);
+  // NVIDIA's GPUs lose a quarter of their rate on several chains of shorts, and none on one.
+  const bool is_single = operation.type.scalar == "short" && nvidia_gpu(device);
   // A loop's own steps take a share of a GPU's floating-point rate. Elsewhere they run beside the
   // work, and a long loop only takes long to compile.
-  const char* unrolled = is_cpu(device) ? "2" : scalar.is_integer() ? "8" : "PAIRS";
+  const char* unrolled = is_cpu(device) ? "2" : scalar.is_integer() && !is_single ? "8" : "PAIRS";
   return {.prelude = definition("NAME", operation.kernel_name()) +
                      definition("SCALAR", scalar.name) +
                      definition("CONVERT", fmt::format("convert_{}", scalar.name)) +
@@ -59,7 +61,7 @@ Variants::Plan plan_for(const Device& device, const Operation& operation) {
                      definition("MOST_UNROLLED", unrolled) + fmt::format("{}\n", scalar.pragma),
           .source = embedded::compute_cl,
           .widths = widths_for(device, operation),
-          .chains = arithmetic_chains(device),
+          .chains = is_single ? std::vector{1U} : arithmetic_chains(device),
           .all_at_once = is_cpu(device)};
 }
 
