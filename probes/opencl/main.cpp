@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "probes/opencl/ballast.hpp"
 #include "probes/opencl/chip.hpp"
 #include "probes/opencl/driver.hpp"
 #include "probes/opencl/first_kernel.hpp"
@@ -36,7 +37,9 @@ class Probe {
     link_.reply(cases_.prepare(request));
   }
   void operator()(const RunCase& request) {
-    link_.reply(monitor_.run(request.name, [&] { return cases_.run(request); }));
+    const CaseRan ran = monitor_.run(request.name, [&] { return cases_.run(request); });
+    if (ran.result.outcome == Outcome::pass) ballast_.value().after_a_pass();
+    link_.reply(ran);
   }
   void operator()(const Transcribe& request) const {
     link_.reply(repro::transcribe(request, [this](const std::string& program) {
@@ -60,6 +63,7 @@ class Probe {
       }
       driver_->api().watch.record = record;
       cases_.open(*device_, request, record);
+      ballast_.emplace(*device_);
     } catch (const std::runtime_error& error) {
       readiness.failure = error.what();
     }
@@ -99,6 +103,7 @@ class Probe {
   std::optional<repro::Tracer> tracer_;
   std::optional<Driver> driver_;
   std::optional<Device> device_;
+  std::optional<Ballast> ballast_;
   CaseServer<Device> cases_;
   monitor::Monitor monitor_{[this] { return chip_of(device_.value()); }};
 };
