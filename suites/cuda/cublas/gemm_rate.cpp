@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
+#include <thread>
 
 #include "suites/cuda/cublas/matmul.hpp"
 #include "suites/cuda/harness/benchmark.hpp"
@@ -259,6 +261,26 @@ void drop_slow(std::vector<cublasLtMatmulAlgo_t>& algorithms, Device& device, co
   });
 }
 
+/// A GPU that reaches its power limit lowers its clock for a while. So the samples follow a rest,
+/// and are taken again if their median is well behind the fastest run.
+Measurement rested_duration(const std::function<Timing()>& run, const Effort& effort) {
+  constexpr int most_attempts = 3;
+  constexpr double close = 1.005;
+  double fastest = std::numeric_limits<double>::infinity();
+  const auto watched = [&] {
+    const Timing timing = run();
+    fastest = std::min(fastest, summarize({&timing, 1}).value);
+    return timing;
+  };
+  Measurement best;
+  for (int i = 0; i < most_attempts && (i == 0 || best.value > close * fastest); ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    Measurement next = sample(watched, effort);
+    if (i == 0 || next.value < best.value) best = std::move(next);
+  }
+  return best;
+}
+
 /// Empty if the library has no algorithm for these transposes.
 std::optional<Measurement> measure_turn(Device& device, const Mode& mode, Sizes sizes,
                                         Transposes turn) {
@@ -277,7 +299,9 @@ std::optional<Measurement> measure_turn(Device& device, const Mode& mode, Sizes 
   constexpr double seconds_to_settle = 0.35;
   const bool settles = mode.result == Precision::fp64 && device.level() != Level::smoke;
   for (const HostTimer timer; settles && timer.seconds() < seconds_to_settle;) run(best);
-  Measurement figure = as_rate(sample([&] { return run(best); }, figure_effort(device.level())),
+  const auto chosen = [&] { return run(best); };
+  const Effort effort = figure_effort(device.level());
+  Measurement figure = as_rate(settles ? sample(chosen, effort) : rested_duration(chosen, effort),
                                sizes.operations(), mode.result ? "FLOP/s" : "OP/s");
   figure.settings = {{"m", sizes.m}, {"n", sizes.n}, {"k", sizes.k}};
   figure.notes.push_back(
