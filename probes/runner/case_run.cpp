@@ -31,11 +31,16 @@ struct Item {
   bool needs_fresh_probe = false;
 };
 
-/// One run for each device and group. Many workers start on long batches, so that they end
-/// together.
+/// One run for each device and group. Many workers start on the long batches, which are runs of
+/// their own, so that they end together.
 std::vector<WorkQueue::Run> runs_of(const std::vector<Item>& items, std::size_t jobs) {
-  const auto key = [&items](std::size_t index) {
-    return std::pair(items[index].device, group_of(items[index].cases->front()));
+  const auto cost_if_long = [&](std::size_t index) {
+    const std::chrono::milliseconds cost = likely_cost(*items[index].cases);
+    return jobs > 2 && cost >= std::chrono::seconds(2) ? cost.count() : 0;
+  };
+  const auto key = [&](std::size_t index) {
+    return std::tuple(items[index].device, group_of(items[index].cases->front()),
+                      cost_if_long(index) == 0 ? items.size() : index);
   };
   std::vector<WorkQueue::Run> runs;
   for (std::size_t index = 0; index < items.size(); ++index) {
@@ -43,12 +48,8 @@ std::vector<WorkQueue::Run> runs_of(const std::vector<Item>& items, std::size_t 
       runs.push_back({index, index, bottleneck_of(items[index].cases->front())});
     ++runs.back().end;
   }
-  if (jobs <= 2) return runs;
-  std::ranges::stable_sort(runs, {}, [&items](const WorkQueue::Run& run) {
-    std::chrono::milliseconds longest{};
-    for (std::size_t index = run.begin; index < run.end; ++index)
-      longest = std::max(longest, likely_cost(*items[index].cases));
-    return std::pair(items[run.begin].device, -longest);
+  std::ranges::stable_sort(runs, {}, [&](const WorkQueue::Run& run) {
+    return std::pair(items[run.begin].device, -cost_if_long(run.begin));
   });
   return runs;
 }

@@ -30,17 +30,17 @@ void expect_errors(Stage& stage, std::string_view function, Errors errors,
 }
 
 void add_misuses(Registry& registry, std::span<const Misuse> misuses) {
-  std::vector<StagedCase> cases;
+  std::map<std::string_view, std::vector<StagedCase>> by_function;
   for (const Misuse& misuse : misuses) {
     const std::string_view function = misuse.name.substr(0, misuse.name.find('/'));
-    cases.push_back({{fmt::format("api/error/{}", misuse.name),
-                      error_rule(function, misuse.errors, misuse.condition, misuse.versions)},
-                     [&misuse, function](Stage& stage) {
-                       expect_errors(stage, function, misuse.errors,
-                                     [&] { return misuse.commit(stage); });
-                     }});
+    by_function[function].push_back(
+        {{fmt::format("api/error/{}", misuse.name),
+          error_rule(function, misuse.errors, misuse.condition, misuse.versions)},
+         [&misuse, function](Stage& stage) {
+           expect_errors(stage, function, misuse.errors, [&] { return misuse.commit(stage); });
+         }});
   }
-  registry.add(staged_batch(std::move(cases)));
+  for (auto& [function, cases] : by_function) registry.add(staged_batch(std::move(cases)));
 }
 
 }  // namespace clvet::opencl::host_api
