@@ -295,8 +295,9 @@ std::optional<Measurement> measure_turn(Device& device, const Mode& mode, Sizes 
   if (algorithms.empty()) return std::nullopt;
   const auto run = [&](std::size_t index) { return product.run(algorithms[index]); };
   const std::size_t best = fastest_of(algorithms.size(), run);
-  // Doubles stay below the power limit, and gain half a percent once the GPU is used to the load.
-  constexpr double seconds_to_settle = 0.35;
+  // Doubles stay below the power limit, but their onset makes the GPU lower its clock by up to 3%
+  // for half a second or more.
+  constexpr double seconds_to_settle = 1.2;
   const bool settles = mode.result == Precision::fp64 && device.level() != Level::smoke;
   for (const HostTimer timer; settles && timer.seconds() < seconds_to_settle;) run(best);
   const auto chosen = [&] { return run(best); };

@@ -46,10 +46,14 @@ std::vector<std::uint32_t> widths_for(const Device& device, const Operation& ope
   return {native, native == 16 ? 8 : 2 * native, 1};
 }
 
+/// NVIDIA's assembler puts moves between several chains of shorts, which cost a fifth of the rate.
+bool has_one_chain(const Device& device, const Operation& operation) {
+  return operation.type.scalar == "short" && nvidia_gpu(device);
+}
+
 Variants::Plan plan_for(const Device& device, const Operation& operation) {
   const ScalarType& scalar = scalar_type(operation.type.scalar);
-  // NVIDIA's GPUs lose a quarter of their rate on several chains of shorts, and none on one.
-  const bool is_single = operation.type.scalar == "short" && nvidia_gpu(device);
+  const bool is_single = has_one_chain(device, operation);
   // A loop's own steps take a share of a GPU's floating-point rate. Elsewhere they run beside the
   // work, and a long loop only takes long to compile.
   const char* unrolled = is_cpu(device) ? "2" : scalar.is_integer() && !is_single ? "8" : "PAIRS";
@@ -79,7 +83,9 @@ class Arithmetics {
   Measurement measure(Device& device, std::size_t index) {
     const Operation& operation = operations.at(index);
     Variants& variants = variants_.at(index);
-    const MultiplyAdds work(device.random(), operation.type, saturating_items(device));
+    // The last work-items cannot fill a GPU with one chain each, so they must be a small share.
+    const std::size_t waves = has_one_chain(device, operation) ? 8 : 1;
+    const MultiplyAdds work(device.random(), operation.type, waves * saturating_items(device));
     const Buffer starts = device.upload(work.starts);
     Stopwatch stopwatch(device);
     Ledger sums(device, stopwatch.queue(), work.starts.size());
