@@ -49,6 +49,7 @@ class Probe {
   void operator()(const Transcribe& /*request*/) const {
     link_.reply(Transcript{.refusal = "reproducers are written for OpenCL's cases only"});
   }
+  void operator()(const TakeBallast& /*request*/) const { link_.reply(Readiness()); }
   void operator()(const Recover& /*request*/) {
     link_.reply(Readiness{device_.value().recover() ? "" : "the context has a sticky error"});
   }

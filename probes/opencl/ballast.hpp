@@ -3,7 +3,7 @@
 // other probe makes a context. A few objects that last keep the blocks.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "suites/opencl/calls/device.hpp"
@@ -12,19 +12,16 @@ namespace clvet::opencl {
 
 class Ballast {
  public:
-  explicit Ballast(Device& device) : device_(device) {}
+  /// Not while calls are recorded, since a record must hold all that a reproducer needs.
+  static bool helps(const Device& device);
+
+  explicit Ballast(Device& device);
   Ballast(const Ballast&) = delete;
   Ballast& operator=(const Ballast&) = delete;
   ~Ballast();
 
-  /// The objects are made once the probe has shown that it lasts, and never on the record.
-  void after_a_pass();
-
  private:
-  void take_on();
-
   Device& device_;
-  std::size_t passes_ = 0;
   Buffer resident_;
   Buffer image_;
   Buffer mapped_;

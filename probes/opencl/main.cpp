@@ -37,9 +37,7 @@ class Probe {
     link_.reply(cases_.prepare(request));
   }
   void operator()(const RunCase& request) {
-    const CaseRan ran = monitor_.run(request.name, [&] { return cases_.run(request); });
-    if (ran.result.outcome == Outcome::pass) ballast_.value().after_a_pass();
-    link_.reply(ran);
+    link_.reply(monitor_.run(request.name, [&] { return cases_.run(request); }));
   }
   void operator()(const Transcribe& request) const {
     link_.reply(repro::transcribe(request, [this](const std::string& program) {
@@ -53,6 +51,16 @@ class Probe {
     link_.reply(Readiness{usable ? "" : "the context is lost"});
   }
 
+  void operator()(const TakeBallast& /*request*/) {
+    Readiness readiness;
+    try {
+      if (Ballast::helps(device_.value())) ballast_.emplace(*device_);
+    } catch (const std::runtime_error& error) {
+      readiness.failure = error.what();
+    }
+    link_.reply(readiness);
+  }
+
   void operator()(const OpenDevice& request) {
     Readiness readiness;
     try {
@@ -63,7 +71,6 @@ class Probe {
       }
       driver_->api().watch.record = record;
       cases_.open(*device_, request, record);
-      ballast_.emplace(*device_);
     } catch (const std::runtime_error& error) {
       readiness.failure = error.what();
     }

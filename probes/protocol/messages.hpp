@@ -91,7 +91,9 @@ struct OpenDevice {
 };
 /// Asks whether the device still works after a case has failed.
 struct Recover {};
-/// Answers OpenDevice and Recover.
+/// Tells a probe that has lasted to make the objects that speed up its later cases, if any do.
+struct TakeBallast {};
+/// Answers OpenDevice, Recover and TakeBallast.
 struct Readiness {
   std::string failure;
 };
@@ -195,8 +197,9 @@ struct ProgramRan {
   std::string output;
 };
 
-using Request = std::variant<DescribeLoader, ListDevices, ListCases, OpenDevice, Recover,
-                             PrepareBatch, RunCase, RunFirstKernel, Transcribe, ProgramRan>;
+using Request =
+    std::variant<DescribeLoader, ListDevices, ListCases, OpenDevice, Recover, PrepareBatch, RunCase,
+                 RunFirstKernel, Transcribe, ProgramRan, TakeBallast>;
 using Reply = std::variant<LoaderFacts, Listing, Catalogue, Readiness, Prepared, CaseRan,
                            FirstKernelRan, Transcript>;
 

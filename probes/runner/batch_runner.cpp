@@ -66,6 +66,8 @@ BatchRunner::BatchRunner(const Supervisor& supervisor, Target& target, Allowance
     : supervisor_(supervisor), target_(target), allowance_(allowance), events_(std::move(events)) {}
 
 void BatchRunner::run(CaseBatch cases) {
+  // A benchmark gives the same figure whatever ran before it.
+  if (!cases.front().starts_with(bench_prefix)) offer_ballast();
   shared_symptoms_.clear();
   streak_ = expects_crashes_ ? long_streak : 0;
   proposals_.reset();
@@ -146,6 +148,7 @@ std::optional<Result> BatchRunner::open_probe() {
     if (failure.message.empty()) {
       target_.failed_opens = 0;
       cases_of_probe_ = 0;
+      was_offered_ballast_ = false;
       resident_when_opened_ = probe_->resident_bytes();
       return std::nullopt;
     }
@@ -292,6 +295,19 @@ void BatchRunner::recover() {
   } catch (const ProbeLost&) {
     probe_.reset();
   }
+}
+
+void BatchRunner::offer_ballast() {
+  constexpr std::size_t lasting = 32;
+  if (!probe_ || cases_of_probe_ < lasting || target_.refuses_ballast) return;
+  if (std::exchange(was_offered_ballast_, true)) return;
+  try {
+    if (probe_->ask<Readiness>(TakeBallast(), {allowance_.limit}).failure.empty()) return;
+  } catch (const ProbeLost&) {
+    // It only saves time, and its calls have cases of their own.
+  }
+  target_.refuses_ballast = true;
+  probe_.reset();
 }
 
 void BatchRunner::retire_if_bloated() {

@@ -25,6 +25,7 @@ struct Target {
   CrashHistory crashes;
   /// Probes in a row that could not open the device.
   std::atomic<int> failed_opens = 0;
+  std::atomic<bool> refuses_ballast = false;
 };
 
 struct BatchEvents {
@@ -87,6 +88,8 @@ class BatchRunner {
   /// Whether another kernel of the program, or one that damaged the probe, could be to blame.
   bool is_in_doubt(const Result& result, bool has_company, bool is_first_of_probe) const;
   void recover();
+  /// Between batches, so that no case takes the blame if the driver fails in it.
+  void offer_ballast();
   void retire_if_bloated();
   Result result_of(const ProbeLost& lost);
   void finish(const std::string& name, CaseRan ran);
@@ -99,6 +102,7 @@ class BatchRunner {
   std::size_t resident_when_opened_ = 0;
   bool has_starved_ = false;
   std::size_t cases_of_probe_ = 0;
+  bool was_offered_ballast_ = false;
   std::optional<Proposals> proposals_;
   bool has_enough_ = false;
   /// Of the latest batch that was prepared.

@@ -11,8 +11,8 @@
 namespace clvet {
 
 /// What cases mostly wait for. Processors compile side by side, but a GPU's driver makes one
-/// context at a time, and the GPU serves one process at a time. So each has a few workers from the
-/// start, and none of the three stands idle while all probes queue for another.
+/// context at a time, and the GPU serves one process at a time. So each has its share of the
+/// workers from the start, and none of the three stands idle while all probes queue for another.
 enum class Bottleneck { compiler, commands, contexts };
 
 Bottleneck bottleneck_of(std::string_view case_name);

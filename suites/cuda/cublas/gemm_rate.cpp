@@ -298,11 +298,13 @@ std::optional<Measurement> measure_turn(Device& device, const Mode& mode, Sizes 
   // Doubles stay below the power limit, but their onset makes the GPU lower its clock by up to 3%
   // for half a second or more.
   constexpr double seconds_to_settle = 1.2;
-  const bool settles = mode.result == Precision::fp64 && device.level() != Level::smoke;
+  const bool is_double = mode.result == Precision::fp64;
+  const bool settles = is_double && device.level() != Level::smoke;
+  const bool rests = !is_double && device.level() != Level::full;
   for (const HostTimer timer; settles && timer.seconds() < seconds_to_settle;) run(best);
   const auto chosen = [&] { return run(best); };
   const Effort effort = figure_effort(device.level());
-  Measurement figure = as_rate(settles ? sample(chosen, effort) : rested_duration(chosen, effort),
+  Measurement figure = as_rate(rests ? rested_duration(chosen, effort) : sample(chosen, effort),
                                sizes.operations(), mode.result ? "FLOP/s" : "OP/s");
   figure.settings = {{"m", sizes.m}, {"n", sizes.n}, {"k", sizes.k}};
   figure.notes.push_back(

@@ -64,7 +64,7 @@ Variants::Plan plan_for(const Device& device, const Operation& operation) {
                      definition("PAIRS_A_ROUND", std::to_string(MultiplyAdds::pairs_a_round)) +
                      definition("MOST_UNROLLED", unrolled) + fmt::format("{}\n", scalar.pragma),
           .source = embedded::compute_cl,
-          .widths = widths_for(device, operation),
+          .widths = is_single ? std::vector{1U} : widths_for(device, operation),
           .chains = is_single ? std::vector{1U} : arithmetic_chains(device),
           .all_at_once = is_cpu(device)};
 }

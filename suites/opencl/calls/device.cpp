@@ -27,7 +27,7 @@ const Context& Device::context() {
 }
 
 const Queue& Device::queue() {
-  if (!has_queue()) queue_ = make_queue();
+  if (queue_.get() == nullptr) queue_ = make_queue();
   return queue_;
 }
 
@@ -116,13 +116,13 @@ std::shared_ptr<const Program> Device::cached_program(std::string_view source,
 }
 
 void Device::settle() {
-  if (has_queue()) queue_.finish();
+  if (queue_.get() != nullptr) queue_.finish();
 }
 
 bool Device::recover() {
   if (context_.get() == nullptr) return true;
   try {
-    if (has_queue()) static_cast<void>(api_.clFinish.status(queue_));
+    if (queue_.get() != nullptr) static_cast<void>(api_.clFinish.status(queue_));
     queue_ = Queue();
     static_cast<void>(queue().read(upload(Bytes(4)), 4));
     return true;

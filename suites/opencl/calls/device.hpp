@@ -25,7 +25,6 @@ class Device : public Trial {
   const Context& context();
   /// In order, without profiling. The framework finishes it after each case.
   const Queue& queue();
-  bool has_queue() const { return queue_.get() != nullptr; }
 
   template <typename T>
   T query(cl_device_info name) const {

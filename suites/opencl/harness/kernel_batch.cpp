@@ -12,8 +12,8 @@ namespace {
 /// The most that one program holds, in the unit of `Code::size`, unless one case is larger.
 std::size_t largest_program(const Device& device) {
   if (compiles_memory_slowly(device)) return 256;
-  // A GPU's compiler inlines every call: NVIDIA's takes half a minute for a batch of doubles whole.
-  return (device.query<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0 ? 400 : 16384;
+  // NVIDIA's compiler needs half a minute for a whole batch of built-ins of doubles.
+  return device.has_extension("cl_nv_device_attribute_query") ? 400 : 16384;
 }
 
 void set_branch(const Kernel& kernel, std::size_t number) {

@@ -7,7 +7,7 @@ namespace {
 
 using namespace overloads;
 
-/// A program has a fixed cost, so a short table puts several types into one.
+/// A program has a fixed cost, so a short table puts several types into one batch.
 constexpr std::size_t cases_worth_a_program = 32;
 
 ExactCase case_of(const Operation& operation, const ScalarType& type, const SpecRule& spec) {

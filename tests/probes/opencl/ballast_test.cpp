@@ -12,11 +12,12 @@ namespace {
 
 const std::string as_nvidia = "device-text 0x1030 cl_nv_device_attribute_query\n";
 
-/// These cases make no image, so a failure that stays is the ballast's.
-bool takes_ballast(const std::string& pose, std::vector<std::string> options = {}) {
+/// These cases make no image, so only the ballast meets the fault. All must pass.
+bool takes_ballast(const std::string& pose, const std::string& action,
+                   std::vector<std::string> options = {}) {
   const Sandbox sandbox;
-  const auto mark = sandbox.path("refused");
-  sandbox.add_faulty("faulty", pose + "fail clCreateImage2D once=" + mark);
+  const std::string mark = sandbox.path("met");
+  sandbox.add_faulty("faulty", pose + action + " clCreateImage2D once=" + mark);
   options.insert(options.begin(), {"check", "buffers/fill", "--jobs", "1"});
   const CaseResults results = results_of(sandbox, options);
   BOOST_TEST(results.size() > 32U);
@@ -26,13 +27,14 @@ bool takes_ballast(const std::string& pose, std::vector<std::string> options = {
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(it_is_for_nvidia_alone_and_its_failure_is_no_cases) {
-  BOOST_TEST(takes_ballast(as_nvidia));
-  BOOST_TEST(!takes_ballast(""));
+BOOST_AUTO_TEST_CASE(no_case_takes_the_blame_for_it) {
+  for (const std::string action : {"print", "fail", "crash"})
+    BOOST_TEST(takes_ballast(as_nvidia, action), action);
 }
 
-BOOST_AUTO_TEST_CASE(a_record_of_calls_has_none) {
-  BOOST_TEST(!takes_ballast(as_nvidia, {"--calls"}));
+BOOST_AUTO_TEST_CASE(other_drivers_and_records_of_calls_have_none) {
+  BOOST_TEST(!takes_ballast("", "fail"));
+  BOOST_TEST(!takes_ballast(as_nvidia, "fail", {"--calls"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
