@@ -15,11 +15,11 @@ constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
 
 std::size_t suitable_jobs(const std::vector<Icd>& icds, std::size_t processors,
                           std::uint64_t spare_memory) {
-  // Each probe holds a compiler and a context. On a GPU, more than 16 only queue for its driver.
+  // Each probe holds a compiler and a context. On a GPU, more than 12 only queue for its driver.
   const auto is_cpu = [](const DeviceOfIcd& it) {
     return it.device->types == std::vector<std::string>{"cpu"};
   };
-  const std::uint64_t most = std::ranges::all_of(devices_of(icds), is_cpu) ? 32 : 16;
+  const std::uint64_t most = std::ranges::all_of(devices_of(icds), is_cpu) ? 32 : 12;
   constexpr std::uint64_t least_of_host = 768 * mebibyte;
   constexpr std::uint64_t least_of_device = 256 * mebibyte;
   constexpr std::uint64_t ample = 2048 * mebibyte;

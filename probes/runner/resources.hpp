@@ -10,7 +10,7 @@
 
 namespace clvet {
 
-/// One probe a processor, up to 8. Where the host and every device have the memory, up to 16, or 32
+/// One probe a processor, up to 8. Where the host and every device have the memory, up to 12, or 32
 /// for CPUs. Fewer where they lack it, but never none.
 std::size_t suitable_jobs(const std::vector<Icd>& icds, std::size_t processors,
                           std::uint64_t spare_memory);

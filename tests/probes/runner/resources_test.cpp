@@ -24,7 +24,7 @@ std::vector<Icd> devices_with(const std::vector<std::uint64_t>& memories) {
 
 BOOST_AUTO_TEST_CASE(more_than_eight_jobs_need_processors_and_memory_everywhere) {
   const std::uint64_t plenty = 128 * gibibyte;
-  BOOST_TEST(suitable_jobs(devices_with({plenty}), 64, plenty) == 16);
+  BOOST_TEST(suitable_jobs(devices_with({plenty}), 64, plenty) == 12);
   BOOST_TEST(suitable_jobs(devices_with({plenty}), 2, plenty) == 2);
   BOOST_TEST(suitable_jobs(devices_with({plenty}), 64, 20 * gibibyte) == 10);
   BOOST_TEST(suitable_jobs(devices_with({plenty, 4 * gibibyte}), 64, plenty) == 8);
