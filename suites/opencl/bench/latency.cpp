@@ -21,11 +21,7 @@ class Ticks {
     unverified_ += static_cast<cl_uint>(count);
     return stopwatch_.time_launches(kernel_, {{1}, {1}}, count);
   }
-  /// From CL_PROFILING_COMMAND_QUEUED to CL_PROFILING_COMMAND_START of the last launch.
-  double last_wait() const {
-    const std::optional<Stamps> stamps = stamps_of(stopwatch_.last_event());
-    return stamps ? seconds_between(stamps->queued, stamps->started) : 0;
-  }
+  Stamps last_stamps() const { return stamps_of(stopwatch_.last_event()).value_or(Stamps{}); }
   void verify() {
     ledger_.expect_total("the number of launches that ran", std::exchange(unverified_, 0));
   }
@@ -38,36 +34,60 @@ class Ticks {
 };
 
 /// Single launches are short, and a handful of them can agree by chance.
-Effort launch_effort(Level level) {
-  Effort effort = figure_effort(level);
+Effort launch_effort(const Device& device) {
+  Effort effort = figure_effort(device.level());
   effort.least_samples *= 100;
+  if (is_cpu(device) && device.level() != Level::full) {
+    // There are spells in which the driver's thread wakes slowly. A longer look outlasts them.
+    effort.budget_seconds = 0.3;
+    effort.enough_noise = 0.05;
+  }
   return effort;
 }
 
-Measurement round_trip(Ticks& ticks, Level level) {
-  return sample([&] { return Timing{ticks.time(1).host}; }, launch_effort(level));
+Measurement round_trip(Ticks& ticks, const Device& device) {
+  return sample([&] { return Timing{ticks.time(1).host}; }, launch_effort(device));
 }
 
-Measurement back_to_back(Ticks& ticks, Level level) {
+Measurement back_to_back(Ticks& ticks, const Device& device) {
   return seconds_each(measure_rate(
       {.run = [&](std::uint64_t count) { return ticks.time(static_cast<std::size_t>(count)); },
        .most = 4096},
-      point_effort(level)));
+      point_effort(device.level())));
 }
 
-/// One launch is too short to check a clock by. So the clock's rate is checked on a long run of
-/// them, and the wait must be a believable part of the round trip.
-Measurement wait_to_start(Ticks& ticks, Level level) {
+/// When a launch ended, on each clock.
+struct End {
+  double host;
+  cl_ulong device;
+};
+
+/// One launch is too short to check a clock by, so this compares ends that lie far apart.
+std::string clock_fault_of(const std::vector<End>& ends) {
+  std::vector<Timing> spans;
+  for (std::size_t from = 0, to = ends.size() / 2; to < ends.size(); ++from, ++to) {
+    spans.push_back(
+        {ends[to].host - ends[from].host, seconds_between(ends[from].device, ends[to].device)});
+  }
+  return summarize(spans).clock_fault;
+}
+
+/// The clock's rate must be right, and the wait a believable part of the round trip.
+Measurement wait_to_start(Ticks& ticks, const Device& device) {
   constexpr double least_share = 0.01;
-  const std::string clock_fault = back_to_back(ticks, level).clock_fault;
   std::vector<Timing> waits;
+  std::vector<End> ends;
+  const HostTimer timer;
   Measurement bound = sample(
       [&] {
         const Timing timing{ticks.time(1).host};
-        waits.push_back({ticks.last_wait()});
+        const Stamps stamps = ticks.last_stamps();
+        waits.push_back({seconds_between(stamps.queued, stamps.started)});
+        ends.push_back({timer.seconds(), stamps.ended});
         return timing;
       },
-      launch_effort(level));
+      launch_effort(device));
+  const std::string clock_fault = clock_fault_of(ends);
   Measurement wait = summarize(waits);
   if (clock_fault.empty() && wait.value >= least_share * bound.value && wait.value <= bound.value) {
     wait.clock = Clock::device;
@@ -80,12 +100,12 @@ Measurement wait_to_start(Ticks& ticks, Level level) {
   return bound;
 }
 
-void add_latency(Registry& registry, std::string_view name, Measurement (*measure)(Ticks&, Level),
-                 bool profiled = true) {
+void add_latency(Registry& registry, std::string_view name,
+                 Measurement (*measure)(Ticks&, const Device&), bool profiled = true) {
   add_benchmark(registry, name, [measure, profiled](Device& device) {
     Ticks ticks(device, profiled);
     ticks.time(1);
-    Measurement latency = measure(ticks, device.level());
+    Measurement latency = measure(ticks, device);
     ticks.verify();
     return latency;
   });

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <memory>
 #include <string_view>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "tests/faulty_icd/intercept.hpp"
@@ -115,6 +117,18 @@ const Bug timer_runs_fast("timer-runs-fast", [](Table& table) {
 
 const Bug timer_is_constant("timer-is-constant", [](Table& table) {
   falsify_stamps(table, [](cl_profiling_info name, cl_ulong) { return cl_ulong{name}; });
+});
+
+const Bug wakes_slowly("wakes-slowly", [](Table& table) {
+  const auto is_idle = std::make_shared<bool>();
+  intercept<&Table::clFinish>(table, [is_idle](auto& real, cl_command_queue queue) {
+    *is_idle = true;
+    return real(queue);
+  });
+  intercept<&Table::clEnqueueNDRangeKernel>(table, [is_idle](auto& real, auto... arguments) {
+    if (std::exchange(*is_idle, false)) std::this_thread::sleep_for(std::chrono::microseconds(400));
+    return real(arguments...);
+  });
 });
 
 /// Holds each kernel back behind a user event, until a flush or a call that implies one.

@@ -80,6 +80,12 @@ BOOST_AUTO_TEST_CASE(a_lying_or_missing_timer_gives_way_to_the_host_clock) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_that_wakes_slowly_is_not_said_to_have_a_slow_clock) {
+  const Reported run = on_faulty("bug wakes-slowly", {"bench", "latency/launch"});
+  const std::string fault = figure(run, "latency/launch").value("clock_fault", "");
+  BOOST_TEST(!contains(fault, "where the host's counts"), fault);
+}
+
 BOOST_AUTO_TEST_CASE(a_driver_that_holds_work_back_is_not_said_to_start_it_at_enqueue) {
   const Reported run =
       on_faulty(little_memory + "bug work-waits-for-a-flush", {"bench", "mandelbrot/kernel"});
