@@ -5,11 +5,10 @@
 namespace clvet::opencl {
 
 bool Ballast::helps(const Device& device) {
-  return device.api().watch.record == nullptr &&
-         device.has_extension("cl_nv_device_attribute_query");
+  return device.api().watch.record == nullptr && device.is_nvidia();
 }
 
-Ballast::Ballast(Device& device) : device_(device) {
+Ballast::Ballast(Device& device) {
   Api& api = device.api();
   const Queue& queue = device.queue();
   // An object gets its memory at its first command.
@@ -23,19 +22,7 @@ Ballast::Ballast(Device& device) : device_(device) {
   api.clEnqueueWriteImage(queue, image_, CL_TRUE, in(origin), in(region), 0, 0, in(zeros), 0,
                           nullptr, nullptr);
   mapped_ = device.upload(zeros);
-  mapping_ = {static_cast<std::uint8_t*>(api.clEnqueueMapBuffer(
-                  queue, mapped_, CL_TRUE, CL_MAP_READ, 0, zeros.size(), 0, nullptr, nullptr)),
-              zeros.size()};
-}
-
-Ballast::~Ballast() {
-  try {
-    const Queue& queue = device_.queue();
-    queue.api().clEnqueueUnmapMemObject(queue, mapped_, shared(mapping_), 0, nullptr, nullptr);
-    queue.finish();
-  } catch (const Failure&) {
-    // The probe is ending.
-  }
+  mapping_.emplace(queue, mapped_, CL_MAP_READ, zeros.size());
 }
 
 }  // namespace clvet::opencl

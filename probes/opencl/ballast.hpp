@@ -3,10 +3,10 @@
 // other probe makes a context. A few objects that last keep the blocks.
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include <optional>
 
 #include "suites/opencl/calls/device.hpp"
+#include "suites/opencl/harness/mapping.hpp"
 
 namespace clvet::opencl {
 
@@ -16,16 +16,12 @@ class Ballast {
   static bool helps(const Device& device);
 
   explicit Ballast(Device& device);
-  Ballast(const Ballast&) = delete;
-  Ballast& operator=(const Ballast&) = delete;
-  ~Ballast();
 
  private:
-  Device& device_;
   Buffer resident_;
   Buffer image_;
   Buffer mapped_;
-  std::span<std::uint8_t> mapping_;
+  std::optional<Mapping> mapping_;
 };
 
 }  // namespace clvet::opencl

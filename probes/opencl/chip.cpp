@@ -25,7 +25,7 @@ std::string address_on_pci(const Device& device) {
 monitor::Chip chip_of(const Device& device) {
   monitor::Chip chip{
       .is_cpu = (device.query<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
-      .is_nvidia = device.has_extension("cl_nv_device_attribute_query"),
+      .is_nvidia = device.is_nvidia(),
       .units = device.query<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)};
   if (chip.is_cpu) return chip;
   // The query is deprecated, so a driver may refuse it.

@@ -435,7 +435,7 @@ void declare(Registry& registry) {
   const auto fits = [](const Spoiler& spoiler, Kind here, Kind there) {
     return (spoiler.here & here) != 0 && (spoiler.there & there) != 0;
   };
-  // Apart from the misuses that crash drivers, since a new probe must make the other context again.
+  // A batch of their own: after another misuse's crash, a new probe would make their context again.
   std::vector<StagedCase> foreign;
   for (const Enqueue& command : commands) {
     std::vector<StagedCase> cases;

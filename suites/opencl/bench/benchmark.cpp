@@ -29,7 +29,7 @@ std::uint32_t compute_units(const Device& device) {
 }
 
 std::optional<NvidiaGpu> nvidia_gpu(const Device& device) {
-  if (!device.has_extension("cl_nv_device_attribute_query")) return std::nullopt;
+  if (!device.is_nvidia()) return std::nullopt;
   const auto megahertz = device.query<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
   if (megahertz == 0) return std::nullopt;
   return NvidiaGpu{10 * device.query<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +

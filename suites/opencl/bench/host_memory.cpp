@@ -16,26 +16,6 @@ constexpr std::size_t period = 65521;
 
 }  // namespace
 
-Mapping::Mapping(const Queue& queue, cl_mem buffer, cl_map_flags flags, std::size_t size,
-                 Parameter<cl_event*> done)
-    : queue_(queue),
-      buffer_(buffer),
-      bytes_(static_cast<std::uint8_t*>(queue.api().clEnqueueMapBuffer(
-                 queue, buffer, CL_TRUE, flags, 0, size, 0, nullptr, done)),
-             size) {}
-
-Mapping::~Mapping() {
-  if (bytes_.empty()) return;
-  const FinishOnExit finish(queue_);
-  static_cast<void>(queue_.api().clEnqueueUnmapMemObject.status(queue_, buffer_, shared(bytes_), 0,
-                                                                nullptr, nullptr));
-}
-
-void Mapping::unmap(Parameter<cl_event*> done) {
-  queue_.api().clEnqueueUnmapMemObject(queue_, buffer_, shared(std::exchange(bytes_, {})), 0,
-                                       nullptr, done);
-}
-
 HostMemory::HostMemory(Device& device, const Queue& queue, Paging paging, std::size_t size) {
   if (paging == Paging::pinned) {
     pinned_ = device.make_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size);

@@ -41,6 +41,7 @@ class Device : public Trial {
   /// An optional feature of OpenCL C 3.0, such as `__opencl_c_3d_image_writes`.
   bool has_feature(std::string_view name) const;
   bool is_embedded() const;
+  bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }
   bool has_int64() const { return !is_embedded() || has_extension("cles_khr_int64"); }
 
   /// These skip the case, naming what is missing.

@@ -13,7 +13,7 @@ namespace {
 std::size_t largest_program(const Device& device) {
   if (compiles_memory_slowly(device)) return 256;
   // NVIDIA's compiler needs half a minute for a whole batch of built-ins of doubles.
-  return device.has_extension("cl_nv_device_attribute_query") ? 400 : 16384;
+  return device.is_nvidia() ? 400 : 16384;
 }
 
 void set_branch(const Kernel& kernel, std::size_t number) {
